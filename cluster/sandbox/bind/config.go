@@ -1,0 +1,69 @@
+package bind
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const (
+	configFile = "named.conf"
+	keyFile    = "tsig.key"
+)
+
+const keyTemplate = `key %q {
+	algorithm %s;
+	secret %q;
+};
+`
+
+// Without recursion, notifications and trust anchors, BIND has no reason to
+// contact anybody. Name checks and size limits keep their defaults, so that it
+// refuses what a production server would.
+const configTemplate = `include %q;
+options {
+	directory ".";
+	pid-file none;
+	session-keyfile none;
+	listen-on port %d { 127.0.0.1; };
+	listen-on-v6 { none; };
+	recursion no;
+	notify no;
+	dnssec-validation no;
+};
+controls { };
+statistics-channels { inet 127.0.0.1 port %d allow { 127.0.0.1; }; };
+`
+
+const zoneTemplate = `zone %q {
+	type primary;
+	file %q;
+	allow-update { key %[3]q; };
+	allow-transfer { key %[3]q; };
+};
+`
+
+const zoneData = `$TTL 300
+@   IN SOA ns1 hostmaster 1 3600 600 604800 60
+@   IN NS  ns1
+ns1 IN A   127.0.0.1
+`
+
+func (s *Server) writeConfig(dir string, zones []string) error {
+	files := map[string]string{
+		keyFile:    fmt.Sprintf(keyTemplate, s.KeyName, KeyAlgorithm, s.KeySecret),
+		configFile: fmt.Sprintf(configTemplate, keyFile, s.Port, s.statisticsPort),
+	}
+	for i, zone := range zones {
+		// Numbered, because a classless reverse zone has a slash in its name.
+		file := fmt.Sprintf("zone%d.db", i)
+		files[file] = zoneData
+		files[configFile] += fmt.Sprintf(zoneTemplate, zone, file, s.KeyName)
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
