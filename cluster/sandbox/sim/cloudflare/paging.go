@@ -1,0 +1,76 @@
+package cloudflare
+
+import (
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+)
+
+type resultInfo struct {
+	Page       int `json:"page"`
+	PerPage    int `json:"per_page"`
+	Count      int `json:"count"`
+	TotalCount int `json:"total_count"`
+	TotalPages int `json:"total_pages"`
+}
+
+// pageSizes bounds per_page. A size outside least and most is refused, and one
+// above limit is silently lowered.
+type pageSizes struct{ least, standard, most, limit int }
+
+var (
+	zonePages   = pageSizes{least: 5, standard: 20, most: 50, limit: 50}
+	recordPages = pageSizes{least: 1, standard: 100, most: 5_000_000}
+)
+
+// paginate replies with the requested page of rows. Pages past the end are empty.
+func paginate[T any](c call, rows []T, sizes pageSizes) (reply, *apiError) {
+	page, err := intParameter(c.query, "page", 1, 1, math.MaxInt32)
+	if err != nil {
+		return reply{}, err
+	}
+	size, err := intParameter(c.query, "per_page", sizes.standard, sizes.least, sizes.most)
+	if err != nil {
+		return reply{}, err
+	}
+	size = min(size, sizes.limit)
+
+	total := len(rows)
+	shown := append([]T{}, rows[min((page-1)*size, total):min(page*size, total)]...)
+	if c.fault == sim.ShortPage {
+		shown = shown[:len(shown)/2]
+	}
+	return reply{result: shown, info: &resultInfo{
+		Page: page, PerPage: size, Count: len(shown), TotalCount: total, TotalPages: (total + size - 1) / size,
+	}}, nil
+}
+
+func intParameter(q url.Values, name string, standard, least, most int) (int, *apiError) {
+	if !q.Has(name) {
+		return standard, nil
+	}
+	n, err := strconv.Atoi(q.Get(name))
+	if err != nil || n < least || n > most {
+		return 0, badParameter(name + " must be an integer between " + strconv.Itoa(least) + " and " + strconv.Itoa(most))
+	}
+	return n, nil
+}
+
+// choice reads a parameter that takes one of a few values, the first by default.
+func choice(q url.Values, name string, values ...string) (string, *apiError) {
+	switch v := q.Get(name); {
+	case v == "":
+		return values[0], nil
+	case slices.Contains(values, v):
+		return v, nil
+	}
+	return "", badParameter(name + " must be one of " + strings.Join(values, ", "))
+}
+
+func badParameter(reason string) *apiError {
+	return badRequest(6007, "Invalid query parameter: %s.", reason)
+}
