@@ -1,0 +1,105 @@
+version: "2"
+
+run:
+  tests: true
+
+linters:
+  # errcheck, ineffassign, staticcheck and unused. make lint runs go vet itself.
+  default: standard
+  disable:
+  - govet
+  enable:
+  - bodyclose
+  - copyloopvar
+  - depguard
+  - durationcheck
+  - errorlint
+  - gocheckcompilerdirectives
+  - gochecknoinits
+  - gocognit
+  - makezero
+  - nilnesserr
+  - noctx
+  - nolintlint
+  - reassign
+  - unconvert
+  - usestdlibvars
+  - usetesting
+  - wastedassign
+
+  settings:
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # Imports point the way that data flows: composite, function, managed
+    # resource, controller, client, vendor.
+    depguard:
+      rules:
+        product:
+          files: ["${base-path}/apis/**", "${base-path}/cmd/**", "${base-path}/internal/**", "${base-path}/functions/**", "!$test"]
+          deny:
+          - pkg: github.com/frontage-io/frontage/cluster
+            desc: product code does not import the sandbox or a simulator
+          - pkg: github.com/frontage-io/frontage/test
+            desc: product code does not import tests
+        sandbox:
+          files: ["${base-path}/cluster/**"]
+          deny:
+          - pkg: github.com/frontage-io/frontage/internal
+            desc: a simulator shares no logic with the product, and the sandbox would restart whenever that code changed
+          - pkg: github.com/frontage-io/frontage/apis
+            desc: a simulator shares no logic with the product, and the sandbox would restart whenever that code changed
+        dns-model:
+          files: ["${base-path}/internal/dns/*.go", "${base-path}/internal/dns/zonesync/**"]
+          deny:
+          - pkg: k8s.io
+            desc: the DNS model knows no Kubernetes
+          - pkg: sigs.k8s.io
+            desc: the DNS model knows no Kubernetes
+          - pkg: net/http
+            desc: the DNS model knows no HTTP
+        functions:
+          files: ["${base-path}/functions/**"]
+          deny:
+          - pkg: github.com/frontage-io/frontage/internal/connection
+            desc: a function does no I/O
+          - pkg: github.com/frontage-io/frontage/internal/dns/backend
+            desc: a function does no I/O
+        controllers:
+          files: ["$all", "!${base-path}/cmd/**", "!${base-path}/internal/controller/**"]
+          deny:
+          - pkg: github.com/frontage-io/frontage/internal/controller
+            desc: only cmd/ wires controllers
+        cloudflare-sdk:
+          files: ["$all", "!${base-path}/internal/cloudflare/**", "!${base-path}/cluster/sandbox/sim/cloudflare/*_test.go"]
+          deny:
+          - pkg: github.com/cloudflare/cloudflare-go
+            desc: SDK types stay inside internal/cloudflare
+        assertions:
+          deny:
+          - pkg: github.com/stretchr/testify
+            desc: tests are tables compared with go-cmp
+          - pkg: github.com/onsi
+            desc: tests are tables compared with go-cmp
+
+  exclusions:
+    presets:
+    - std-error-handling
+    rules:
+    - path: _test\.go
+      linters: [gocognit, noctx]
+
+formatters:
+  enable:
+  - gofmt
+  - goimports
+  settings:
+    goimports:
+      local-prefixes: [github.com/frontage-io/frontage]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

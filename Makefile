@@ -1,0 +1,70 @@
+# Frontage needs Go and make. Anything else is fetched or built on first use.
+
+# Where the packages go, their version, and their Linux architectures.
+REGISTRY ?= ghcr.io/frontage-io
+VERSION  ?= $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || echo v0.0.0-dev)
+ARCHS    ?= amd64
+
+# Extra flags for go test, such as TESTFLAGS='-run TestDrift -v'.
+TESTFLAGS ?=
+
+# Builds, tests and the linter use the flags of the packages' programs, so that
+# they share one set of compiled dependencies.
+export CGO_ENABLED := 0
+export GOFLAGS     := $(GOFLAGS) -trimpath -buildvcs=false
+
+BIN := _output/bin
+
+.DEFAULT_GOAL := help
+.NOTPARALLEL:
+.PHONY: help demo up down xpkg xpkg-push generate lint test test-unit test-e2e clean FORCE
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+demo: $(BIN)/sandbox ## Start the sandbox, and show a claim becoming a DNS answer.
+	@$< demo
+
+up: $(BIN)/sandbox ## Start the sandbox, or bring it up to date with the code.
+	@$< up
+
+# This uses the program that is running, so it works while the code does not compile.
+down: ## Stop the sandbox.
+	@if [ -x .sandbox/build/sandbox ]; then .sandbox/build/sandbox down; fi
+
+xpkg: $(BIN)/xpkg ## Build the packages into _output/ (REGISTRY, VERSION, ARCHS).
+	@$< --registry '$(REGISTRY)' --version '$(VERSION)' --archs '$(ARCHS)'
+
+xpkg-push: $(BIN)/xpkg ## Build the packages and push them to REGISTRY.
+	@$< --registry '$(REGISTRY)' --version '$(VERSION)' --archs '$(ARCHS)' --push
+
+generate: ## Regenerate code, CRDs, XRDs, Compositions and parts of docs/.
+	go generate .
+
+lint: $(BIN)/tool ## Run the linters, and check that generated files and go.mod are current.
+	go vet ./...
+	@linter=$$($< golangci-lint) && echo 'golangci-lint run' && "$$linter" run
+	go mod tidy -diff
+	tools/check-generated.sh
+
+test: test-unit test-e2e ## Run all tests.
+
+test-unit: ## Run the unit tests, with the race detector.
+	CGO_ENABLED=1 go test -race $(TESTFLAGS) $$(go list -e ./... | grep -v "^$$(go list -m)/test\(/\|$$\)")
+
+# What is slow only the first time is done before the tests' clock starts.
+test-e2e: $(BIN)/sandbox ## Run the end-to-end tests, in a sandbox of their own.
+	@$< fetch
+	go build ./cmd/...
+	go test -count=1 -timeout=30m $(TESTFLAGS) ./test/...
+
+clean: down ## Stop the sandbox and remove what was built. The per-user cache stays.
+	rm -rf _output .sandbox
+
+# Go decides whether these are up to date.
+$(BIN)/sandbox $(BIN)/tool: FORCE
+	@[ -x $@ ] || echo 'Compiling $(@F), which takes a few minutes the first time'
+	@go build -ldflags '-s -w' -o $@ ./cluster/sandbox/cmd/$(@F)
+
+$(BIN)/xpkg: FORCE
+	@go build -ldflags '-s -w' -o $@ ./cluster/xpkg/cmd/xpkg

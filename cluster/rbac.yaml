@@ -1,0 +1,40 @@
+# Lets whoever holds Kubernetes' admin, edit or view role in a namespace use
+# Frontage there. A Crossplane package cannot ship roles, so apply this file once.
+#
+# Resources are listed by name because "*" would include their status, which
+# the provider and the functions trust, and the cluster-scoped kinds.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: frontage:aggregate-to-edit
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+- apiGroups: [frontage.crossplane.io]
+  resources: [dnsrecords, dnsrecordclaims]
+  verbs: [create, update, patch, delete, deletecollection]
+- apiGroups: [dns.frontage.m.crossplane.io]
+  resources: [records, zones]
+  verbs: [create, update, patch, delete, deletecollection]
+- apiGroups: [frontage.m.crossplane.io]
+  resources: [providerconfigs]
+  verbs: [create, update, patch, delete, deletecollection]
+---
+# Kubernetes folds view into edit, and edit into admin.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: frontage:aggregate-to-view
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+- apiGroups: [frontage.crossplane.io]
+  resources: [dnsrecords, dnsrecordclaims]
+  verbs: [get, list, watch]
+- apiGroups: [dns.frontage.m.crossplane.io]
+  resources: [records, zones]
+  verbs: [get, list, watch]
+- apiGroups: [frontage.m.crossplane.io]
+  resources: [providerconfigs]
+  verbs: [get, list, watch]

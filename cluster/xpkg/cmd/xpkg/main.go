@@ -1,0 +1,89 @@
+// Command xpkg builds Frontage's packages, and can push them. Run it from the
+// repository's root, or through make xpkg and make xpkg-push.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/mod/semver"
+
+	"github.com/frontage-io/frontage/cluster/sandbox/cache"
+	"github.com/frontage-io/frontage/cluster/xpkg"
+)
+
+type command struct {
+	Registry string   `default:"${registry}" help:"Registry and path that the packages are for."`
+	Version  string   `help:"Semantic version, which is also the tag." required:""`
+	Archs    []string `default:"amd64" enum:"amd64,arm64" help:"Architectures, separated by spaces." sep:" "`
+	Out      string   `default:"_output" help:"Folder for the .xpkg files." type:"path"`
+	Push     bool     `help:"Push the packages once all are built."`
+}
+
+func main() {
+	k := kong.Parse(&command{}, kong.Name("xpkg"), kong.Vars{"registry": xpkg.DefaultRegistry})
+	k.FatalIfErrorf(k.Run())
+}
+
+// Validate refuses bad input before minutes go into building.
+func (c *command) Validate() error {
+	if c.Version == "" || semver.Canonical(c.Version) != c.Version {
+		return fmt.Errorf("version %q is not like v1.2.3 or v1.2.3-rc.1, which Crossplane needs to resolve dependencies", c.Version)
+	}
+	if len(c.Archs) == 0 {
+		return fmt.Errorf("no architecture is given; use %q or %q", "amd64", "amd64 arm64")
+	}
+	_, err := xpkg.Provider.In(c.Registry)
+	return err
+}
+
+func (c *command) Run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+
+	root, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	tools, err := cache.Open(os.Stderr)
+	if err != nil {
+		return err
+	}
+	b := xpkg.Builder{Root: root, Out: c.Out, Registry: c.Registry, Version: c.Version, Archs: c.Archs}
+	if b.CLI, err = tools.Build(ctx, root, cache.CrossplaneCLI); err != nil {
+		return err
+	}
+	fmt.Printf("Compiling %s for %s\n", c.Version, strings.Join(c.Archs, " and "))
+	if err := b.Compile(ctx); err != nil {
+		return err
+	}
+
+	var packages []xpkg.Built
+	for _, p := range xpkg.Packages() {
+		built, err := b.Build(ctx, p)
+		if err != nil {
+			return err
+		}
+		for _, file := range built.Files {
+			fmt.Println("Built", filepath.Join(c.Out, file))
+		}
+		packages = append(packages, built)
+	}
+	if !c.Push {
+		return nil
+	}
+	for _, built := range packages {
+		image, err := b.Push(ctx, built, c.Version)
+		if err != nil {
+			return err
+		}
+		fmt.Println("Pushed", image)
+	}
+	return nil
+}

@@ -1,0 +1,25 @@
+apiVersion: meta.pkg.crossplane.io/v1
+kind: Configuration
+metadata:
+  name: configuration-frontage-claims
+  annotations:
+    meta.crossplane.io/maintainer: The Frontage authors
+    meta.crossplane.io/source: github.com/frontage-io/frontage
+    meta.crossplane.io/license: Apache-2.0
+    meta.crossplane.io/description: Frontage's APIs as classic claims.
+    meta.crossplane.io/readme: |
+      Installs Frontage's APIs as claims, for teams that already use them. It
+      works alone or beside configuration-frontage.
+spec:
+  crossplane:
+    version: ">=v2.4.3"
+  # The build sets the registry and the version to those it builds for.
+  dependsOn:
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Provider
+    package: ghcr.io/frontage-io/provider-frontage
+    version: ">=v0.0.0"
+  - apiVersion: pkg.crossplane.io/v1
+    kind: Function
+    package: ghcr.io/frontage-io/function-frontage
+    version: ">=v0.0.0"
