@@ -129,25 +129,18 @@ func (s *Server) Stop() {
 // Requests returns BIND's own counts of what it has received from anybody:
 // queries and transfers as reads, UPDATE messages as writes.
 func (s *Server) Requests(ctx context.Context) (sim.Counts, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+proc.Loopback(s.statisticsPort)+"/json/v1/server", nil)
+	body, err := proc.Call(ctx, http.DefaultClient, http.MethodGet, "http://"+proc.Loopback(s.statisticsPort)+"/json/v1/server")
 	if err != nil {
-		return sim.Counts{}, err
+		return sim.Counts{}, fmt.Errorf("cannot read BIND's statistics, which need a build with JSON support: %w", err)
 	}
-	req.Close = true
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return sim.Counts{}, fmt.Errorf("cannot read BIND's statistics: %w", err)
-	}
-	defer resp.Body.Close()
-
 	var statistics struct {
 		Opcodes struct {
 			Query  int `json:"QUERY"`
 			Update int `json:"UPDATE"`
 		} `json:"opcodes"`
 	}
-	if err := json.NewDecoder(resp.Body).Decode(&statistics); err != nil {
-		return sim.Counts{}, fmt.Errorf("cannot read BIND's statistics, which need a build with JSON support: %w", err)
+	if err := json.Unmarshal(body, &statistics); err != nil {
+		return sim.Counts{}, fmt.Errorf("cannot read BIND's statistics: %w", err)
 	}
 	return sim.Counts{Reads: statistics.Opcodes.Query, Writes: statistics.Opcodes.Update}, nil
 }

@@ -26,6 +26,10 @@ const (
 	maxBackoff = 5 * time.Second
 )
 
+// CrashLoop is the number of ends in quick succession, about ten seconds' worth,
+// after which a process is not going to come up.
+const CrashLoop = 6
+
 // ErrExited means that a process ended while something was waiting for it.
 var ErrExited = errors.New("process ended")
 
@@ -51,6 +55,8 @@ type Process struct {
 	mu      sync.Mutex
 	current *child
 	lastErr error
+	// crashes counts the ends since the last run of some length.
+	crashes int
 }
 
 // Start starts the process and keeps it running.
@@ -89,23 +95,23 @@ func (p *Process) spawn(ctx context.Context) (*child, error) {
 
 func (p *Process) keep(ctx context.Context, c *child) {
 	defer close(p.done)
-	backoff := minBackoff
 	for {
 		began := time.Now()
 		<-c.done
 		p.mu.Lock()
 		p.lastErr = fmt.Errorf("%s: %w (%s)", filepath.Base(p.spec.Path), ErrExited, c.cmd.ProcessState)
+		if time.Since(began) > maxBackoff {
+			p.crashes = 0
+		}
+		backoff := min(minBackoff<<min(p.crashes, 8), maxBackoff)
+		p.crashes++
 		p.mu.Unlock()
 
-		if time.Since(began) > maxBackoff {
-			backoff = minBackoff
-		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(backoff):
 		}
-		backoff = min(2*backoff, maxBackoff)
 
 		// After a failed start c is still the ended child, so the loop tries again.
 		if next, err := p.spawn(ctx); err == nil {
@@ -120,6 +126,13 @@ func (p *Process) Stop() {
 	<-p.done
 }
 
+// Abort is Stop with no time to shut down.
+func (p *Process) Abort() {
+	p.cancel()
+	p.Kill()
+	<-p.done
+}
+
 // Kill sends SIGKILL and returns once the process is gone. It is then started
 // again, as after any other crash.
 func (p *Process) Kill() {
@@ -130,12 +143,12 @@ func (p *Process) Kill() {
 	<-c.done
 }
 
-// Crash describes the last time the process ended by itself, with the end of
-// its log. It is nil if that has not happened.
-func (p *Process) Crash() error {
+// Crashed returns an ErrExited with the end of the log if the process has ended
+// at least that many times in quick succession, and otherwise nil.
+func (p *Process) Crashed(times int) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.lastErr == nil {
+	if p.crashes < times {
 		return nil
 	}
 	return fmt.Errorf("%w\n%s", p.lastErr, LogTail(p.spec.Log))
@@ -143,12 +156,9 @@ func (p *Process) Crash() error {
 
 // Await polls ready until it succeeds. It gives up at once if the process ends.
 func (p *Process) Await(ctx context.Context, timeout time.Duration, ready func(context.Context) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	return Poll(ctx, timeout, func(ctx context.Context) error {
-		if err := p.Crash(); err != nil {
-			cancel(err)
-			return err
+		if err := p.Crashed(1); err != nil {
+			return Fatal(err)
 		}
 		return ready(ctx)
 	})

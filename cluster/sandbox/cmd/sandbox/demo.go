@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/frontage-io/frontage/cluster/sandbox"
+	"github.com/frontage-io/frontage/cluster/sandbox/proc"
+)
+
+// These follow examples/dnsrecordclaim.yaml.
+const (
+	claimFile = "examples/dnsrecordclaim.yaml"
+	claim     = "dnsrecordclaim/hello"
+	address   = "192.0.2.10"
+	lookUp    = `dig @127.0.0.1 -p "$SANDBOX_BIND_PORT" +noall +answer hello.example.org A`
+)
+
+const sabotage = `nsupdate -k "$SANDBOX_BIND_KEY" <<EOF
+server 127.0.0.1 $SANDBOX_BIND_PORT
+zone example.org
+update delete hello.example.org A
+update add hello.example.org 300 A 203.0.113.66
+send
+EOF`
+
+type demoCommand struct{}
+
+func (demoCommand) Run(ctx context.Context, c *cli) error {
+	wasRunning := sandbox.Running(c.Dir)
+	if _, err := c.up(ctx); err != nil {
+		return err
+	}
+	envFile, err := filepath.Abs(filepath.Join(c.Dir, "env"))
+	if err == nil {
+		err = shell{root: c.Root, envFile: envFile}.demo(ctx)
+	}
+	if err != nil && !wasRunning {
+		err = errors.Join(err, sandbox.Down(context.WithoutCancel(ctx), c.Dir))
+	}
+	if err == nil {
+		c.printHints()
+	}
+	return err
+}
+
+// step is a command of the demo. If until is set, the command is repeated until
+// its output contains that.
+type step struct {
+	say, command, until string
+}
+
+var steps = []step{
+	{say: "A team asks for a DNS name, in its own namespace.", command: "cat " + claimFile},
+	{command: "kubectl apply -f " + claimFile},
+	{say: "Frontage finds the integration that covers the name, and writes the record.", command: "kubectl wait --for=condition=Ready --timeout=3m " + claim},
+	{command: "kubectl get dnsrecordclaims,records.dns.frontage.m.crossplane.io"},
+	{say: "BIND answers.", command: lookUp, until: address},
+	{say: "Somebody changes the record by hand.", command: sabotage},
+	{command: lookUp},
+	{say: "Frontage looks at the zone every 10 seconds here, and repairs it.", command: lookUp, until: address},
+}
+
+// shell runs commands as they would run in the user's own shell, so that what
+// the demo prints can be pasted there.
+type shell struct {
+	root, envFile string
+}
+
+func (sh shell) demo(ctx context.Context) error {
+	for _, s := range steps {
+		if s.say != "" {
+			fmt.Printf("\n# %s\n", s.say)
+		}
+		fmt.Println("$", s.command)
+		var out string
+		err := proc.Poll(ctx, 4*time.Minute, func(ctx context.Context) (err error) {
+			cmd := exec.CommandContext(ctx, "sh", "-c", `. "$0" && `+s.command, sh.envFile)
+			cmd.Dir = sh.root
+			if out, err = proc.Run(cmd); err != nil {
+				return proc.Fatal(err)
+			}
+			if !strings.Contains(out, s.until) {
+				return fmt.Errorf("wanted %s, but got %q", s.until, out)
+			}
+			return nil
+		})
+		if err != nil {
+			return fmt.Errorf("the demo failed: %w", err)
+		}
+		fmt.Print(out)
+	}
+	return nil
+}

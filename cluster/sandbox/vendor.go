@@ -1,0 +1,98 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/frontage-io/frontage/cluster/sandbox/controlplane"
+	"github.com/frontage-io/frontage/cluster/sandbox/crossplane"
+	"github.com/frontage-io/frontage/cluster/sandbox/proc"
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+)
+
+// vendors start the sandbox's DNS servers and simulators. To add one, write a
+// file like vendor_cloudflare.go, list it here and embed its part of Env.
+var vendors = []func(context.Context, *supervisor) (vendor, error){
+	startBind,
+	startCloudflare,
+}
+
+// vendor is a running server that the provider manages things in.
+type vendor struct {
+	// name is that of its ClusterProviderConfig and Secret, its key in
+	// /requests and its path under the control URL.
+	name string
+	// secret is the Secret's data, and spec the config's, in YAML's flow style.
+	// They are text so that the sandbox does not import the product, and so
+	// keeps running when the product changes.
+	secret, spec string
+	// variables are exported by the env file.
+	variables map[string]string
+	requests  func(context.Context) (sim.Counts, error)
+
+	// endpoint, if set, replaces the vendor's public address in the provider.
+	endpoint string
+	// control, if set, serves its fault switches.
+	control http.Handler
+}
+
+const (
+	configAPIVersion = "frontage.m.crossplane.io/v1alpha1"
+	configKind       = "ClusterProviderConfig"
+	configTimeout    = 2 * time.Minute
+)
+
+const configManifest = `
+apiVersion: v1
+kind: Secret
+metadata: {namespace: ` + crossplane.Namespace + `, name: %[1]s}
+stringData: %[2]s
+---
+apiVersion: ` + configAPIVersion + `
+kind: ` + configKind + `
+metadata: {name: %[1]s}
+spec: %[3]s
+`
+
+// configure makes the vendor's config healthy. One that is healthy already is
+// left alone, with whatever a user has done to it or its Secret.
+func (v vendor) configure(ctx context.Context, kube *controlplane.ControlPlane) error {
+	applied := false
+	err := proc.Poll(ctx, configTimeout, func(ctx context.Context) error {
+		unhealthy := v.healthy(ctx, kube)
+		if unhealthy != nil && !applied {
+			if err := kube.ApplyYAML(ctx, fmt.Appendf(nil, configManifest, v.name, v.secret, v.spec)); err != nil {
+				return err
+			}
+			applied = true
+		}
+		return unhealthy
+	})
+	if err != nil {
+		return fmt.Errorf("%s %s is not healthy: %w", configKind, v.name, err)
+	}
+	return nil
+}
+
+func (v vendor) healthy(ctx context.Context, kube client.Reader) error {
+	u := &unstructured.Unstructured{}
+	u.SetAPIVersion(configAPIVersion)
+	u.SetKind(configKind)
+	if err := kube.Get(ctx, client.ObjectKey{Name: v.name}, u); err != nil {
+		return err
+	}
+	var config struct {
+		Status xpv2.ConditionedStatus `json:"status"`
+	}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, &config); err != nil {
+		return err
+	}
+	return crossplane.Holds(&config.Status, "Healthy")
+}
