@@ -170,7 +170,7 @@ func (l layout) signal(ctx context.Context, signal syscall.Signal) error {
 	if err != nil {
 		return err
 	}
-	defer supervisor.Release()
+	defer func() { _ = supervisor.Release() }()
 	signalled := false
 	return proc.Poll(ctx, stopTimeout, func(context.Context) error {
 		if holder, err := l.holder(); holder != pid {

@@ -8,13 +8,11 @@ import (
 	"os/exec"
 	"time"
 
-	extv1 "github.com/crossplane/crossplane/apis/v2/apiextensions/v1"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	pkgv1 "github.com/crossplane/crossplane/apis/v2/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/name"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -91,7 +89,7 @@ func (x *Crossplane) Await(ctx context.Context, releases []Release, running func
 		if unhealthy != nil {
 			return unhealthy
 		}
-		return x.established(ctx)
+		return errors.Join(x.servesManaged(ctx), x.servesComposites(ctx))
 	})
 }
 
@@ -116,26 +114,6 @@ func (x *Crossplane) healthy(ctx context.Context, r Release, running func(revisi
 		}
 	}
 	return Holds(pkg, pkgv1.TypeHealthy)
-}
-
-func (x *Crossplane) established(ctx context.Context) error {
-	var definitions extv1.CompositeResourceDefinitionList
-	if err := x.kube.List(ctx, &definitions); err != nil {
-		return err
-	}
-	for _, d := range definitions.Items {
-		if owner := metav1.GetControllerOf(&d); owner == nil || owner.Kind != pkgv1.ConfigurationRevisionKind {
-			continue // A user's own, which may well be unfinished.
-		}
-		err := Holds(&d.Status, extv1.TypeEstablished)
-		if err == nil && d.OffersClaim() {
-			err = Holds(&d.Status, extv1.TypeOffered)
-		}
-		if err != nil {
-			return fmt.Errorf("%s is not served: %w", d.Name, err)
-		}
-	}
-	return nil
 }
 
 // Conditioned is anything with Crossplane's conditions.

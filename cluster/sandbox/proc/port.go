@@ -51,12 +51,13 @@ func Loopback(port int) string {
 }
 
 func tryPort(port int) error {
-	tcp, err := net.Listen("tcp", Loopback(port))
+	loopback := net.IPv4(127, 0, 0, 1)
+	tcp, err := net.ListenTCP("tcp", &net.TCPAddr{IP: loopback, Port: port})
 	if err != nil {
 		return err
 	}
 	defer tcp.Close()
-	udp, err := net.ListenPacket("udp", Loopback(port))
+	udp, err := net.ListenUDP("udp", &net.UDPAddr{IP: loopback, Port: port})
 	if err != nil {
 		return err
 	}
