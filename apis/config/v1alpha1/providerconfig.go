@@ -1,0 +1,258 @@
+package v1alpha1
+
+import (
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	upjetv1 "github.com/crossplane/upjet/v2/apis/configuration/v1alpha1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// The kinds that a providerConfigRef can name.
+const (
+	ProviderConfigKind        = "ProviderConfig"
+	ClusterProviderConfigKind = "ClusterProviderConfig"
+)
+
+// Mode says whether the provider may write to the vendor.
+//
+// +kubebuilder:validation:Enum=ReadWrite;ReadOnly
+type Mode string
+
+// Modes.
+const (
+	ModeReadWrite Mode = "ReadWrite"
+	ModeReadOnly  Mode = "ReadOnly"
+)
+
+// DeletionPolicy says what deleting a managed resource does at the vendor.
+//
+// +kubebuilder:validation:Enum=Delete;Retain
+type DeletionPolicy string
+
+// Deletion policies.
+const (
+	DeletionDelete DeletionPolicy = "Delete"
+	DeletionRetain DeletionPolicy = "Retain"
+)
+
+// OwnerID names an installation in ownership markers.
+//
+// +kubebuilder:validation:MaxLength=63
+// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9][a-zA-Z0-9._-]*$`
+type OwnerID string
+
+// ProviderConfigSpec says how to reach one vendor, and who may do what there.
+//
+// +kubebuilder:validation:ExactlyOneOf=cloudflare;rfc2136
+// +kubebuilder:validation:XValidation:rule="!has(self.rfc2136) || (has(self.zones) && size(self.zones) > 0)",message="rfc2136 needs zones: a DNS server cannot be asked which zones it has"
+type ProviderConfigSpec struct {
+	// OwnerID names this installation in ownership markers. Give each cluster
+	// its own, and keep it when you rebuild the cluster.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="ownerID is immutable: create a new config that lists this ID in adoptFrom.ownerIDs"
+	OwnerID OwnerID `json:"ownerID"`
+
+	Vendors `json:",inline"`
+
+	// Zones are the only zones that are touched, and the ones that DNSRecords
+	// find this config by. When absent, Records and Zones may use every zone
+	// that the credential can see.
+	// +optional
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=1000
+	Zones []ZoneSelector `json:"zones,omitempty"`
+
+	// Mode ReadOnly makes no write to the vendor. Changes, deletions included,
+	// wait and show in each resource's status.
+	// +optional
+	// +kubebuilder:default=ReadWrite
+	Mode Mode `json:"mode,omitempty"`
+
+	// DeletionPolicy Retain leaves the real thing and its ownership marker in
+	// place when a resource is deleted.
+	// +optional
+	// +kubebuilder:default=Delete
+	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
+
+	// Access limits who may use this config. When it is set, whatever no rule
+	// allows is refused; an empty list allows nothing.
+	// +optional
+	// +kubebuilder:validation:MaxItems=500
+	Access []AccessRule `json:"access,omitzero"`
+
+	// AdoptFrom names other owners whose things may be taken over.
+	// +optional
+	AdoptFrom *AdoptFrom `json:"adoptFrom,omitempty"`
+
+	// RateLimit limits how much of the vendor's quota is spent.
+	// +optional
+	RateLimit *RateLimit `json:"rateLimit,omitempty"`
+
+	// ReconciliationPolicy sets how resources that use this config back off
+	// after a failure. The default doubles from 1s to 60s.
+	// +optional
+	ReconciliationPolicy *upjetv1.ReconciliationPolicy `json:"reconciliationPolicy,omitempty"`
+}
+
+// A ZoneSelector names a zone at the vendor.
+type ZoneSelector struct {
+	// Name of the zone, such as example.com.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=255
+	Name string `json:"name"`
+
+	// ID is the vendor's identifier, needed where several zones have one name.
+	// +optional
+	// +kubebuilder:validation:MaxLength=512
+	ID string `json:"id,omitempty"`
+}
+
+// An AccessRule allows a resource that matches all of its fields.
+type AccessRule struct {
+	// Namespaces are names, in which * stands for any run of characters.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=500
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9*-]+$`
+	Namespaces []string `json:"namespaces"`
+
+	// Kinds of managed resource, or *. The default is every kind.
+	// +optional
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:Enum=Record;Zone;"*"
+	Kinds []string `json:"kinds,omitempty"`
+
+	// Hostnames are DNS names. A first label of * stands for one label or
+	// more, * elsewhere for any run of characters within a label, and
+	// {namespace} for the resource's namespace. The default is every name.
+	// +optional
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=500
+	// +kubebuilder:validation:items:MaxLength=255
+	Hostnames []string `json:"hostnames,omitempty"`
+
+	// RecordTypes that Records may have, or *. The default is all but NS.
+	// +optional
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:Pattern=`^(?i)(A|AAAA|CNAME|TXT|MX|SRV|CAA|NS|PTR|HTTPS|SVCB|TLSA|SSHFP|\*)$`
+	RecordTypes []string `json:"recordTypes,omitempty"`
+}
+
+// AdoptFrom names other owners whose things may be taken over.
+type AdoptFrom struct {
+	// OwnerIDs of other Frontage installations. What one of them marked passes
+	// to the resource of the same namespace and name here, and to any resource
+	// that asks with adopt or an external name.
+	// +optional
+	// +kubebuilder:validation:MaxItems=32
+	OwnerIDs []OwnerID `json:"ownerIDs,omitempty"`
+}
+
+// RateLimit limits how much of the vendor's quota is spent.
+type RateLimit struct {
+	// Percent of the credential's quota that may be spent. Lower it to leave
+	// room for other users of the same account.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=100
+	Percent int32 `json:"percent"`
+}
+
+// ProviderConfigStatus says whether a config works. Functions watch it, so it
+// carries no counts or times.
+type ProviderConfigStatus struct {
+	xpv2.ConditionedStatus `json:",inline"`
+
+	// Backend is the vendor that the spec configures.
+	// +optional
+	Backend string `json:"backend,omitempty"`
+
+	// HeldSecrets are the Secrets that a ProviderConfig keeps from being
+	// deleted while resources use it.
+	// +optional
+	HeldSecrets []string `json:"heldSecrets,omitempty"`
+}
+
+// A Config is a ProviderConfig or a ClusterProviderConfig.
+//
+// +kubebuilder:object:generate=false
+type Config interface {
+	metav1.Object
+	runtime.Object
+	GetSpec() *ProviderConfigSpec
+	GetStatus() *ProviderConfigStatus
+}
+
+// A ProviderConfig connects the resources of its own namespace to a vendor. It
+// reads Secrets of that namespace only.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Namespaced,shortName=fpc,categories={crossplane,provider,frontage}
+// +kubebuilder:printcolumn:name="HEALTHY",type=string,JSONPath=".status.conditions[?(@.type=='Healthy')].status"
+// +kubebuilder:printcolumn:name="BACKEND",type=string,JSONPath=".status.backend"
+// +kubebuilder:printcolumn:name="OWNER",type=string,JSONPath=".spec.ownerID"
+// +kubebuilder:printcolumn:name="MODE",type=string,JSONPath=".spec.mode"
+// +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=".status.conditions[?(@.type=='Healthy')].message"
+type ProviderConfig struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ProviderConfigSpec `json:"spec"`
+	// +optional
+	Status ProviderConfigStatus `json:"status,omitzero"`
+}
+
+// GetSpec returns the spec.
+func (c *ProviderConfig) GetSpec() *ProviderConfigSpec { return &c.Spec }
+
+// GetStatus returns the status.
+func (c *ProviderConfig) GetStatus() *ProviderConfigStatus { return &c.Status }
+
+// ProviderConfigList is a list of ProviderConfigs.
+//
+// +kubebuilder:object:root=true
+type ProviderConfigList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []ProviderConfig `json:"items"`
+}
+
+// A ClusterProviderConfig connects resources of any namespace to a vendor,
+// within its access rules.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Cluster,shortName=fcpc,categories={crossplane,provider,frontage}
+// +kubebuilder:printcolumn:name="HEALTHY",type=string,JSONPath=".status.conditions[?(@.type=='Healthy')].status"
+// +kubebuilder:printcolumn:name="BACKEND",type=string,JSONPath=".status.backend"
+// +kubebuilder:printcolumn:name="OWNER",type=string,JSONPath=".spec.ownerID"
+// +kubebuilder:printcolumn:name="MODE",type=string,JSONPath=".spec.mode"
+// +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=".status.conditions[?(@.type=='Healthy')].message"
+type ClusterProviderConfig struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec ProviderConfigSpec `json:"spec"`
+	// +optional
+	Status ProviderConfigStatus `json:"status,omitzero"`
+}
+
+// GetSpec returns the spec.
+func (c *ClusterProviderConfig) GetSpec() *ProviderConfigSpec { return &c.Spec }
+
+// GetStatus returns the status.
+func (c *ClusterProviderConfig) GetStatus() *ProviderConfigStatus { return &c.Status }
+
+// ClusterProviderConfigList is a list of ClusterProviderConfigs.
+//
+// +kubebuilder:object:root=true
+type ClusterProviderConfigList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []ClusterProviderConfig `json:"items"`
+}

@@ -1,0 +1,209 @@
+package v1alpha1
+
+import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/frontage-io/frontage/apis/common"
+)
+
+// RecordKind is the kind of a Record.
+const RecordKind = "Record"
+
+// A Name is a DNS name as people type it: in any letter case, with or without
+// a trailing dot, international or in Punycode.
+//
+// +kubebuilder:validation:MinLength=1
+// +kubebuilder:validation:MaxLength=255
+// +kubebuilder:validation:XValidation:rule="self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(), oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii() + '.' == oldSelf.trim().lowerAscii()",message="is immutable: create another resource for another name"
+type Name string
+
+// RecordSet is what a Record and a DNSRecord both say about a record set.
+//
+// +kubebuilder:validation:XValidation:rule="self.type.trim().upperAscii() != 'CNAME' || !has(self.values) || size(self.values) == 1",message="a CNAME has exactly one value"
+// +kubebuilder:validation:XValidation:rule="!has(self.cloudflare) || !has(self.cloudflare.proxied) || !self.cloudflare.proxied || self.type.trim().upperAscii() in ['A', 'AAAA', 'CNAME']",message="cloudflare.proxied works only for A, AAAA and CNAME"
+type RecordSet struct {
+	// Type is one of A, AAAA, CNAME, TXT, MX, SRV, CAA, NS, PTR, HTTPS, SVCB,
+	// TLSA and SSHFP. When it changes, the old set goes in the same write.
+	// +kubebuilder:validation:MaxLength=16
+	// +kubebuilder:validation:XValidation:rule="self.trim().upperAscii() in ['A', 'AAAA', 'CNAME', 'TXT', 'MX', 'SRV', 'CAA', 'NS', 'PTR', 'HTTPS', 'SVCB', 'TLSA', 'SSHFP']",message="must be one of A, AAAA, CNAME, TXT, MX, SRV, CAA, NS, PTR, HTTPS, SVCB, TLSA, SSHFP"
+	Type string `json:"type"`
+
+	// TTL in seconds. The default is 300, or the backend's minimum if higher.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	TTL *int32 `json:"ttl,omitempty"`
+
+	// Values in zone-file form, such as "10 mail.example.com" for MX. A TXT
+	// value is plain text, or one or more quoted strings.
+	// +optional
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:MaxLength=65535
+	Values []string `json:"values,omitempty"`
+
+	// Adopt takes over a set that has no ownership marker, or whose Record is
+	// gone: IfIdentical only when that changes no answer, Always in any case.
+	// +optional
+	// +kubebuilder:default=Never
+	Adopt common.AdoptPolicy `json:"adopt,omitempty"`
+
+	// Shared lets identical shared Records of one namespace own the set
+	// together. The last to leave deletes it.
+	// +optional
+	Shared bool `json:"shared,omitempty"`
+
+	// Cloudflare holds settings that only Cloudflare has. Other backends
+	// refuse them.
+	// +optional
+	Cloudflare *CloudflareRecord `json:"cloudflare,omitempty"`
+}
+
+// CloudflareRecord holds the record settings that only Cloudflare has.
+type CloudflareRecord struct {
+	// Proxied sends traffic through Cloudflare. The TTL is then automatic.
+	// +optional
+	Proxied bool `json:"proxied,omitempty"`
+
+	// Comment is shown in the dashboard, before the ownership marker. When
+	// absent, an existing comment is kept; "" removes it.
+	// +optional
+	// +kubebuilder:validation:MaxLength=500
+	Comment *string `json:"comment,omitempty"`
+
+	// Tags as name:value; they need a paid plan. When absent, existing tags
+	// are kept; [] removes them.
+	// +optional
+	// +kubebuilder:validation:MaxItems=20
+	// +kubebuilder:validation:items:MaxLength=133
+	Tags []string `json:"tags,omitzero"`
+}
+
+// RecordParameters is the wanted state of a record set.
+//
+// +kubebuilder:validation:XValidation:rule="self.name.trim() != '@' || has(self.zone) || has(self.zoneRef) || has(self.zoneSelector)",message="the name @ needs zone, zoneRef or zoneSelector"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.zone) || has(self.zone) || has(self.zoneRef) || has(self.zoneSelector)",message="zone is immutable: it cannot be removed"
+type RecordParameters struct {
+	// Name is the full name. With zone, zoneRef or zoneSelector it may also be
+	// relative to the zone, or @ for the zone itself. Immutable.
+	Name Name `json:"name"`
+
+	// Zone that holds the set. The default is the longest zone of the provider
+	// config that covers the name. Immutable.
+	// +optional
+	Zone Name `json:"zone,omitempty"`
+
+	// ZoneRef sets zone from a Zone in this namespace.
+	// +optional
+	ZoneRef *xpv2.Reference `json:"zoneRef,omitempty"`
+
+	// ZoneSelector sets zoneRef from the labels of the Zones in this namespace.
+	// +optional
+	ZoneSelector *xpv2.Selector `json:"zoneSelector,omitempty"`
+
+	RecordSet `json:",inline"`
+}
+
+// RecordObservation is the record set as the vendor has it.
+type RecordObservation struct {
+	// FQDN is the full name in canonical form.
+	// +optional
+	FQDN string `json:"fqdn,omitempty"`
+
+	// Zone that holds the set.
+	// +optional
+	Zone string `json:"zone,omitempty"`
+
+	// Type of the set.
+	// +optional
+	Type string `json:"type,omitempty"`
+
+	// TTL in seconds. On Cloudflare, 1 means automatic.
+	// +optional
+	TTL *int32 `json:"ttl,omitempty"`
+
+	// Values in canonical zone-file form.
+	// +optional
+	Values []string `json:"values,omitempty"`
+
+	// Cloudflare holds the settings that only Cloudflare has.
+	// +optional
+	Cloudflare *CloudflareRecord `json:"cloudflare,omitempty"`
+
+	// Marker is the ownership marker that the set carries at the vendor.
+	// +optional
+	Marker string `json:"marker,omitempty"`
+
+	// PendingChange is the write that a ReadOnly config or the management
+	// policies hold back, or that has not succeeded yet.
+	// +optional
+	PendingChange string `json:"pendingChange,omitempty"`
+
+	// FormerZones held the set before a longer zone came to cover its name.
+	// Their copies answer until the new zone is delegated, and are deleted
+	// with the Record.
+	// +optional
+	FormerZones []string `json:"formerZones,omitempty"`
+}
+
+// RecordSpec is the wanted state of a Record.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.forProvider.values) || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])",message="forProvider.values is required unless the Record only observes"
+type RecordSpec struct {
+	common.ManagedSpec `json:",inline"`
+
+	// ForProvider is the wanted state of the record set.
+	ForProvider RecordParameters `json:"forProvider"`
+}
+
+// RecordStatus is the observed state of a Record.
+type RecordStatus struct {
+	xpv2.ManagedResourceStatus `json:",inline"`
+
+	// AtProvider is the record set as the vendor has it.
+	// +optional
+	AtProvider RecordObservation `json:"atProvider,omitzero"`
+}
+
+// A Record is one DNS record set: all values of one name and type.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Namespaced,shortName=frec,categories={crossplane,managed,frontage}
+// +kubebuilder:validation:XValidation:rule="has(oldSelf.spec.forProvider.zone) || !has(self.spec.forProvider.zone) || !has(oldSelf.status) || !has(oldSelf.status.atProvider) || !has(oldSelf.status.atProvider.zone) || self.spec.forProvider.zone.trim().lowerAscii() in [oldSelf.status.atProvider.zone, oldSelf.status.atProvider.zone + '.']",message="spec.forProvider.zone is immutable: it can only be set to the zone that holds the set"
+// +kubebuilder:printcolumn:name="READY",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].status"
+// +kubebuilder:printcolumn:name="SYNCED",type=string,JSONPath=".status.conditions[?(@.type=='Synced')].status"
+// +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].reason"
+// +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".metadata.annotations.crossplane\\.io/external-name"
+// +kubebuilder:printcolumn:name="CONFIG",type=string,JSONPath=".spec.providerConfigRef.name"
+// +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="VALUES",type=string,priority=1,JSONPath=".status.atProvider.values"
+// +kubebuilder:printcolumn:name="PENDING",type=string,priority=1,JSONPath=".status.atProvider.pendingChange"
+type Record struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	RecordSpec `json:"spec"`
+	// +optional
+	RecordStatus `json:"status,omitzero"`
+}
+
+// RecordList is a list of Records.
+//
+// +kubebuilder:object:root=true
+type RecordList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Record `json:"items"`
+}
+
+// GetItems returns the Records as managed resources.
+func (l *RecordList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}

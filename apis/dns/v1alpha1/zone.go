@@ -1,0 +1,129 @@
+package v1alpha1
+
+import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/frontage-io/frontage/apis/common"
+)
+
+// ZoneKind is the kind of a Zone.
+const ZoneKind = "Zone"
+
+// ZoneParameters is the wanted state of a zone.
+type ZoneParameters struct {
+	// Name of the zone, such as example.com. Immutable.
+	Name Name `json:"name"`
+
+	// Adopt takes over a zone that has no ownership marker, or whose Zone is
+	// gone: IfIdentical only when no setting would change, Always in any case.
+	// +optional
+	// +kubebuilder:default=Never
+	Adopt common.AdoptPolicy `json:"adopt,omitempty"`
+
+	// ForceDestroy lets deletion remove a zone that still holds records, and
+	// all of them with it.
+	// +optional
+	ForceDestroy bool `json:"forceDestroy,omitempty"`
+
+	// Cloudflare holds settings that only Cloudflare has. Other backends
+	// refuse them.
+	// +optional
+	Cloudflare *CloudflareZone `json:"cloudflare,omitempty"`
+}
+
+// CloudflareZone holds the zone settings that only Cloudflare has.
+type CloudflareZone struct {
+	// Paused makes Cloudflare answer DNS only, and proxy nothing. When absent,
+	// the setting is left as it is.
+	// +optional
+	Paused *bool `json:"paused,omitempty"`
+}
+
+// ZoneObservation is the zone as the vendor has it.
+type ZoneObservation struct {
+	// ID is the vendor's identifier.
+	// +optional
+	ID string `json:"id,omitempty"`
+
+	// NameServers to give to the registrar, or to the parent zone.
+	// +optional
+	NameServers []string `json:"nameServers,omitempty"`
+
+	// Status in the vendor's words. Cloudflare says pending until the zone is
+	// delegated, and active after that; Records do not wait for it.
+	// +optional
+	Status string `json:"status,omitempty"`
+
+	// Cloudflare holds the settings that only Cloudflare has.
+	// +optional
+	Cloudflare *CloudflareZone `json:"cloudflare,omitempty"`
+
+	// Marker is the ownership marker that the zone carries at the vendor.
+	// +optional
+	Marker string `json:"marker,omitempty"`
+
+	// PendingChange is the write that a ReadOnly config or the management
+	// policies hold back, or that has not succeeded yet.
+	// +optional
+	PendingChange string `json:"pendingChange,omitempty"`
+}
+
+// ZoneSpec is the wanted state of a Zone.
+type ZoneSpec struct {
+	common.ManagedSpec `json:",inline"`
+
+	// ForProvider is the wanted state of the zone.
+	ForProvider ZoneParameters `json:"forProvider"`
+}
+
+// ZoneStatus is the observed state of a Zone.
+type ZoneStatus struct {
+	xpv2.ManagedResourceStatus `json:",inline"`
+
+	// AtProvider is the zone as the vendor has it.
+	// +optional
+	AtProvider ZoneObservation `json:"atProvider,omitzero"`
+}
+
+// A Zone is a DNS zone at a vendor. On an RFC 2136 server it is only observed.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Namespaced,shortName=fzone,categories={crossplane,managed,frontage}
+// +kubebuilder:printcolumn:name="READY",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].status"
+// +kubebuilder:printcolumn:name="SYNCED",type=string,JSONPath=".status.conditions[?(@.type=='Synced')].status"
+// +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].reason"
+// +kubebuilder:printcolumn:name="EXTERNAL-NAME",type=string,JSONPath=".metadata.annotations.crossplane\\.io/external-name"
+// +kubebuilder:printcolumn:name="STATUS",type=string,JSONPath=".status.atProvider.status"
+// +kubebuilder:printcolumn:name="CONFIG",type=string,JSONPath=".spec.providerConfigRef.name"
+// +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="NAME-SERVERS",type=string,priority=1,JSONPath=".status.atProvider.nameServers"
+type Zone struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	ZoneSpec `json:"spec"`
+	// +optional
+	ZoneStatus `json:"status,omitzero"`
+}
+
+// ZoneList is a list of Zones.
+//
+// +kubebuilder:object:root=true
+type ZoneList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Zone `json:"items"`
+}
+
+// GetItems returns the Zones as managed resources.
+func (l *ZoneList) GetItems() []resource.Managed {
+	items := make([]resource.Managed, len(l.Items))
+	for i := range l.Items {
+		items[i] = &l.Items[i]
+	}
+	return items
+}

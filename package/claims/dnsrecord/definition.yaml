@@ -1,0 +1,233 @@
+# Generated from apis/composite by go generate. Do not edit.
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata:
+  name: xdnsrecords.frontage.crossplane.io
+spec:
+  claimNames:
+    categories:
+    - frontage
+    kind: DNSRecordClaim
+    plural: dnsrecordclaims
+    shortNames:
+    - fdnsc
+  defaultCompositionRef:
+    name: xdnsrecords.frontage.crossplane.io
+  group: frontage.crossplane.io
+  names:
+    categories:
+    - frontage
+    kind: XDNSRecord
+    plural: xdnsrecords
+    shortNames:
+    - xfdns
+  scope: LegacyCluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.fqdn
+      name: FQDN
+      type: string
+    - jsonPath: .spec.type
+      name: TYPE
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Configured')].reason
+      name: REASON
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Configured')].message
+      name: MESSAGE
+      priority: 1
+      type: string
+    name: v1alpha1
+    referenceable: true
+    schema:
+      openAPIV3Schema:
+        description: A DNSRecord publishes a record set through the integrations that
+          cover its name.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: DNSRecordSpec asks for a record set, wherever its zone is
+              hosted.
+            properties:
+              adopt:
+                default: Never
+                description: |-
+                  Adopt takes over a set that has no ownership marker, or whose Record is
+                  gone: IfIdentical only when that changes no answer, Always in any case.
+                enum:
+                - Never
+                - IfIdentical
+                - Always
+                type: string
+              cloudflare:
+                description: |-
+                  Cloudflare holds settings that only Cloudflare has. Other backends
+                  refuse them.
+                properties:
+                  comment:
+                    description: |-
+                      Comment is shown in the dashboard, before the ownership marker. When
+                      absent, an existing comment is kept; "" removes it.
+                    maxLength: 500
+                    type: string
+                  proxied:
+                    description: Proxied sends traffic through Cloudflare. The TTL
+                      is then automatic.
+                    type: boolean
+                  tags:
+                    description: |-
+                      Tags as name:value; they need a paid plan. When absent, existing tags
+                      are kept; [] removes them.
+                    items:
+                      maxLength: 133
+                      type: string
+                    maxItems: 20
+                    type: array
+                type: object
+              integrations:
+                description: |-
+                  Integrations are the provider configs to publish to, by name, or * for
+                  all that cover the name. It is needed only when several do. Where both
+                  kinds of config have one name, write ProviderConfig/NAME or
+                  ClusterProviderConfig/NAME.
+                items:
+                  maxLength: 275
+                  minLength: 1
+                  type: string
+                maxItems: 16
+                type: array
+              managementPolicies:
+                description: ManagementPolicies are passed to each Record.
+                items:
+                  description: |-
+                    A ManagementAction represents an action that the Crossplane controllers
+                    can take on an external resource.
+                  enum:
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  - '*'
+                  type: string
+                maxItems: 6
+                type: array
+              name:
+                description: Name is the full DNS name. Immutable.
+                maxLength: 255
+                minLength: 1
+                type: string
+                x-kubernetes-validations:
+                - message: 'is immutable: create another resource for another name'
+                  rule: self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(),
+                    oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii()
+                    + '.' == oldSelf.trim().lowerAscii()
+              shared:
+                description: |-
+                  Shared lets identical shared Records of one namespace own the set
+                  together. The last to leave deletes it.
+                type: boolean
+              ttl:
+                description: TTL in seconds. The default is 300, or the backend's
+                  minimum if higher.
+                format: int32
+                minimum: 0
+                type: integer
+              type:
+                description: |-
+                  Type is one of A, AAAA, CNAME, TXT, MX, SRV, CAA, NS, PTR, HTTPS, SVCB,
+                  TLSA and SSHFP. When it changes, the old set goes in the same write.
+                maxLength: 16
+                type: string
+                x-kubernetes-validations:
+                - message: must be one of A, AAAA, CNAME, TXT, MX, SRV, CAA, NS, PTR,
+                    HTTPS, SVCB, TLSA, SSHFP
+                  rule: self.trim().upperAscii() in ['A', 'AAAA', 'CNAME', 'TXT',
+                    'MX', 'SRV', 'CAA', 'NS', 'PTR', 'HTTPS', 'SVCB', 'TLSA', 'SSHFP']
+              values:
+                description: |-
+                  Values in zone-file form, such as "10 mail.example.com" for MX. A TXT
+                  value is plain text, or one or more quoted strings.
+                items:
+                  maxLength: 65535
+                  type: string
+                maxItems: 100
+                minItems: 1
+                type: array
+            required:
+            - name
+            - type
+            type: object
+            x-kubernetes-validations:
+            - message: values is required unless managementPolicies only observes
+              rule: has(self.values) || (has(self.managementPolicies) && !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update']))
+            - message: a CNAME has exactly one value
+              rule: self.type.trim().upperAscii() != 'CNAME' || !has(self.values)
+                || size(self.values) == 1
+            - message: cloudflare.proxied works only for A, AAAA and CNAME
+              rule: '!has(self.cloudflare) || !has(self.cloudflare.proxied) || !self.cloudflare.proxied
+                || self.type.trim().upperAscii() in [''A'', ''AAAA'', ''CNAME'']'
+          status:
+            description: DNSRecordStatus shows where the record set is published.
+            properties:
+              fqdn:
+                description: FQDN is the name in canonical form.
+                type: string
+              integrations:
+                description: Integrations has the state of each Record.
+                items:
+                  description: IntegrationStatus is the state of the Record for one
+                    integration.
+                  properties:
+                    kind:
+                      description: Kind of the provider config.
+                      type: string
+                    message:
+                      description: Message gives the cause and the cure.
+                      type: string
+                    name:
+                      description: Name of the provider config.
+                      type: string
+                    ready:
+                      description: Ready is whether the Record is Ready.
+                      type: boolean
+                    reason:
+                      description: Reason is Available, or why the Record is not Ready
+                        or not Synced.
+                      type: string
+                    record:
+                      description: Record is the name of the composed Record.
+                      type: string
+                    zone:
+                      description: Zone that holds the set.
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - ready
+                  - reason
+                  - record
+                  type: object
+                type: array
+            type: object
+        required:
+        - spec
+        type: object
+    served: true

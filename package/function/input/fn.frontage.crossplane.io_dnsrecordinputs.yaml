@@ -1,0 +1,61 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.20.0
+  name: dnsrecordinputs.fn.frontage.crossplane.io
+spec:
+  group: fn.frontage.crossplane.io
+  names:
+    categories:
+    - frontage
+    kind: DNSRecordInput
+    listKind: DNSRecordInputList
+    plural: dnsrecordinputs
+    shortNames:
+    - fdnsinput
+    singular: dnsrecordinput
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          DNSRecordInput runs the DNSRecord function, which composes one Record for
+          each integration of a composite with a DNSRecord's spec.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          defaults:
+            description: Defaults apply where the composite is silent.
+            properties:
+              integrations:
+                description: Integrations to publish to.
+                items:
+                  type: string
+                type: array
+              ttl:
+                description: TTL in seconds.
+                format: int32
+                minimum: 0
+                type: integer
+            type: object
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+        type: object
+    served: true
+    storage: true

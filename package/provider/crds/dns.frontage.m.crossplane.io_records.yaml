@@ -1,0 +1,467 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.20.0
+  name: records.dns.frontage.m.crossplane.io
+spec:
+  group: dns.frontage.m.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - managed
+    - frontage
+    kind: Record
+    listKind: RecordList
+    plural: records
+    shortNames:
+    - frec
+    singular: record
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: READY
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: SYNCED
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: REASON
+      type: string
+    - jsonPath: .metadata.annotations.crossplane\.io/external-name
+      name: EXTERNAL-NAME
+      type: string
+    - jsonPath: .spec.providerConfigRef.name
+      name: CONFIG
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    - jsonPath: .status.atProvider.values
+      name: VALUES
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.pendingChange
+      name: PENDING
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: 'A Record is one DNS record set: all values of one name and type.'
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: RecordSpec is the wanted state of a Record.
+            properties:
+              forProvider:
+                description: ForProvider is the wanted state of the record set.
+                properties:
+                  adopt:
+                    default: Never
+                    description: |-
+                      Adopt takes over a set that has no ownership marker, or whose Record is
+                      gone: IfIdentical only when that changes no answer, Always in any case.
+                    enum:
+                    - Never
+                    - IfIdentical
+                    - Always
+                    type: string
+                  cloudflare:
+                    description: |-
+                      Cloudflare holds settings that only Cloudflare has. Other backends
+                      refuse them.
+                    properties:
+                      comment:
+                        description: |-
+                          Comment is shown in the dashboard, before the ownership marker. When
+                          absent, an existing comment is kept; "" removes it.
+                        maxLength: 500
+                        type: string
+                      proxied:
+                        description: Proxied sends traffic through Cloudflare. The
+                          TTL is then automatic.
+                        type: boolean
+                      tags:
+                        description: |-
+                          Tags as name:value; they need a paid plan. When absent, existing tags
+                          are kept; [] removes them.
+                        items:
+                          maxLength: 133
+                          type: string
+                        maxItems: 20
+                        type: array
+                    type: object
+                  name:
+                    description: |-
+                      Name is the full name. With zone, zoneRef or zoneSelector it may also be
+                      relative to the zone, or @ for the zone itself. Immutable.
+                    maxLength: 255
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'is immutable: create another resource for another
+                        name'
+                      rule: self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(),
+                        oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii()
+                        + '.' == oldSelf.trim().lowerAscii()
+                  shared:
+                    description: |-
+                      Shared lets identical shared Records of one namespace own the set
+                      together. The last to leave deletes it.
+                    type: boolean
+                  ttl:
+                    description: TTL in seconds. The default is 300, or the backend's
+                      minimum if higher.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  type:
+                    description: |-
+                      Type is one of A, AAAA, CNAME, TXT, MX, SRV, CAA, NS, PTR, HTTPS, SVCB,
+                      TLSA and SSHFP. When it changes, the old set goes in the same write.
+                    maxLength: 16
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be one of A, AAAA, CNAME, TXT, MX, SRV, CAA, NS,
+                        PTR, HTTPS, SVCB, TLSA, SSHFP
+                      rule: self.trim().upperAscii() in ['A', 'AAAA', 'CNAME', 'TXT',
+                        'MX', 'SRV', 'CAA', 'NS', 'PTR', 'HTTPS', 'SVCB', 'TLSA',
+                        'SSHFP']
+                  values:
+                    description: |-
+                      Values in zone-file form, such as "10 mail.example.com" for MX. A TXT
+                      value is plain text, or one or more quoted strings.
+                    items:
+                      maxLength: 65535
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                  zone:
+                    description: |-
+                      Zone that holds the set. The default is the longest zone of the provider
+                      config that covers the name. Immutable.
+                    maxLength: 255
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: 'is immutable: create another resource for another
+                        name'
+                      rule: self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(),
+                        oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii()
+                        + '.' == oldSelf.trim().lowerAscii()
+                  zoneRef:
+                    description: ZoneRef sets zone from a Zone in this namespace.
+                    properties:
+                      name:
+                        description: Name of the referenced object.
+                        type: string
+                      policy:
+                        description: Policies for referencing.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  zoneSelector:
+                    description: ZoneSelector sets zoneRef from the labels of the
+                      Zones in this namespace.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          MatchControllerRef ensures an object with the same controller reference
+                          as the selecting object is selected.
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: MatchLabels ensures an object with matching labels
+                          is selected.
+                        type: object
+                      policy:
+                        description: Policies for selection.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                required:
+                - name
+                - type
+                type: object
+                x-kubernetes-validations:
+                - message: the name @ needs zone, zoneRef or zoneSelector
+                  rule: self.name.trim() != '@' || has(self.zone) || has(self.zoneRef)
+                    || has(self.zoneSelector)
+                - message: 'zone is immutable: it cannot be removed'
+                  rule: '!has(oldSelf.zone) || has(self.zone) || has(self.zoneRef)
+                    || has(self.zoneSelector)'
+                - message: a CNAME has exactly one value
+                  rule: self.type.trim().upperAscii() != 'CNAME' || !has(self.values)
+                    || size(self.values) == 1
+                - message: cloudflare.proxied works only for A, AAAA and CNAME
+                  rule: '!has(self.cloudflare) || !has(self.cloudflare.proxied) ||
+                    !self.cloudflare.proxied || self.type.trim().upperAscii() in [''A'',
+                    ''AAAA'', ''CNAME'']'
+              managementPolicies:
+                default:
+                - '*'
+                description: |-
+                  THIS IS A BETA FIELD. It is on by default but can be opted out
+                  through a Crossplane feature flag.
+                  ManagementPolicies specify the array of actions Crossplane is allowed to
+                  take on the managed and external resources.
+                  See the design doc for more information: https://github.com/crossplane/crossplane/blob/499895a25d1a1a0ba1604944ef98ac7a1a71f197/design/design-doc-observe-only-resources.md?plain=1#L223
+                  and this one: https://github.com/crossplane/crossplane/blob/444267e84783136daa93568b364a5f01228cacbe/design/one-pager-ignore-changes.md
+                items:
+                  description: |-
+                    A ManagementAction represents an action that the Crossplane controllers
+                    can take on an external resource.
+                  enum:
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  - '*'
+                  type: string
+                type: array
+              providerConfigRef:
+                default:
+                  kind: ClusterProviderConfig
+                  name: default
+                description: |-
+                  ProviderConfigReference specifies how the provider that will be used to
+                  create, observe, update, and delete this managed resource should be
+                  configured.
+                properties:
+                  kind:
+                    description: Kind of the referenced object.
+                    type: string
+                  name:
+                    description: Name of the referenced object.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              writeConnectionSecretToRef:
+                description: |-
+                  WriteConnectionSecretToReference specifies the namespace and name of a
+                  Secret to which any connection details for this managed resource should
+                  be written. Connection details frequently include the endpoint, username,
+                  and password required to connect to the managed resource.
+                properties:
+                  name:
+                    description: Name of the secret.
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+            x-kubernetes-validations:
+            - message: forProvider.values is required unless the Record only observes
+              rule: has(self.forProvider.values) || !self.managementPolicies.exists(p,
+                p in ['*', 'Create', 'Update'])
+          status:
+            description: RecordStatus is the observed state of a Record.
+            properties:
+              atProvider:
+                description: AtProvider is the record set as the vendor has it.
+                properties:
+                  cloudflare:
+                    description: Cloudflare holds the settings that only Cloudflare
+                      has.
+                    properties:
+                      comment:
+                        description: |-
+                          Comment is shown in the dashboard, before the ownership marker. When
+                          absent, an existing comment is kept; "" removes it.
+                        maxLength: 500
+                        type: string
+                      proxied:
+                        description: Proxied sends traffic through Cloudflare. The
+                          TTL is then automatic.
+                        type: boolean
+                      tags:
+                        description: |-
+                          Tags as name:value; they need a paid plan. When absent, existing tags
+                          are kept; [] removes them.
+                        items:
+                          maxLength: 133
+                          type: string
+                        maxItems: 20
+                        type: array
+                    type: object
+                  formerZones:
+                    description: |-
+                      FormerZones held the set before a longer zone came to cover its name.
+                      Their copies answer until the new zone is delegated, and are deleted
+                      with the Record.
+                    items:
+                      type: string
+                    type: array
+                  fqdn:
+                    description: FQDN is the full name in canonical form.
+                    type: string
+                  marker:
+                    description: Marker is the ownership marker that the set carries
+                      at the vendor.
+                    type: string
+                  pendingChange:
+                    description: |-
+                      PendingChange is the write that a ReadOnly config or the management
+                      policies hold back, or that has not succeeded yet.
+                    type: string
+                  ttl:
+                    description: TTL in seconds. On Cloudflare, 1 means automatic.
+                    format: int32
+                    type: integer
+                  type:
+                    description: Type of the set.
+                    type: string
+                  values:
+                    description: Values in canonical zone-file form.
+                    items:
+                      type: string
+                    type: array
+                  zone:
+                    description: Zone that holds the set.
+                    type: string
+                type: object
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastHandledReconcileAt:
+                description: |-
+                  LastHandledReconcileAt holds the value of the most recent
+                  reconcile-requested-at annotation token that the controller has
+                  processed. Users can compare this to the annotation to determine
+                  whether a reconcile request has been handled.
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the latest metadata.generation
+                  which resulted in either a ready state, or stalled due to error
+                  it can not recover from without human intervention.
+                format: int64
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: 'spec.forProvider.zone is immutable: it can only be set to the
+            zone that holds the set'
+          rule: has(oldSelf.spec.forProvider.zone) || !has(self.spec.forProvider.zone)
+            || !has(oldSelf.status) || !has(oldSelf.status.atProvider) || !has(oldSelf.status.atProvider.zone)
+            || self.spec.forProvider.zone.trim().lowerAscii() in [oldSelf.status.atProvider.zone,
+            oldSelf.status.atProvider.zone + '.']
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,421 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.20.0
+  name: providerconfigs.frontage.m.crossplane.io
+spec:
+  group: frontage.m.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - provider
+    - frontage
+    kind: ProviderConfig
+    listKind: ProviderConfigList
+    plural: providerconfigs
+    shortNames:
+    - fpc
+    singular: providerconfig
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Healthy')].status
+      name: HEALTHY
+      type: string
+    - jsonPath: .status.backend
+      name: BACKEND
+      type: string
+    - jsonPath: .spec.ownerID
+      name: OWNER
+      type: string
+    - jsonPath: .spec.mode
+      name: MODE
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    - jsonPath: .status.conditions[?(@.type=='Healthy')].message
+      name: MESSAGE
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          A ProviderConfig connects the resources of its own namespace to a vendor. It
+          reads Secrets of that namespace only.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ProviderConfigSpec says how to reach one vendor, and who
+              may do what there.
+            properties:
+              access:
+                description: |-
+                  Access limits who may use this config. When it is set, whatever no rule
+                  allows is refused; an empty list allows nothing.
+                items:
+                  description: An AccessRule allows a resource that matches all of
+                    its fields.
+                  properties:
+                    hostnames:
+                      description: |-
+                        Hostnames are DNS names. A first label of * stands for one label or
+                        more, * elsewhere for any run of characters within a label, and
+                        {namespace} for the resource's namespace. The default is every name.
+                      items:
+                        maxLength: 255
+                        type: string
+                      maxItems: 500
+                      minItems: 1
+                      type: array
+                    kinds:
+                      description: Kinds of managed resource, or *. The default is
+                        every kind.
+                      items:
+                        enum:
+                        - Record
+                        - Zone
+                        - '*'
+                        type: string
+                      maxItems: 32
+                      minItems: 1
+                      type: array
+                    namespaces:
+                      description: Namespaces are names, in which * stands for any
+                        run of characters.
+                      items:
+                        maxLength: 63
+                        pattern: ^[a-z0-9*-]+$
+                        type: string
+                      maxItems: 500
+                      minItems: 1
+                      type: array
+                    recordTypes:
+                      description: RecordTypes that Records may have, or *. The default
+                        is all but NS.
+                      items:
+                        pattern: ^(?i)(A|AAAA|CNAME|TXT|MX|SRV|CAA|NS|PTR|HTTPS|SVCB|TLSA|SSHFP|\*)$
+                        type: string
+                      maxItems: 32
+                      minItems: 1
+                      type: array
+                  required:
+                  - namespaces
+                  type: object
+                maxItems: 500
+                type: array
+              adoptFrom:
+                description: AdoptFrom names other owners whose things may be taken
+                  over.
+                properties:
+                  ownerIDs:
+                    description: |-
+                      OwnerIDs of other Frontage installations. What one of them marked passes
+                      to the resource of the same namespace and name here, and to any resource
+                      that asks with adopt or an external name.
+                    items:
+                      description: OwnerID names an installation in ownership markers.
+                      maxLength: 63
+                      pattern: ^[a-zA-Z0-9][a-zA-Z0-9._-]*$
+                      type: string
+                    maxItems: 32
+                    type: array
+                type: object
+              cloudflare:
+                description: Cloudflare connects to a Cloudflare account.
+                properties:
+                  accountID:
+                    description: AccountID is the account whose zones are used.
+                    pattern: ^[a-zA-Z0-9_-]{1,64}$
+                    type: string
+                  apiTokenSecretRef:
+                    description: |-
+                      APITokenSecretRef names an API token with Zone:Read and DNS:Edit, and
+                      Zone:Edit if Zones are to be created, changed or deleted.
+                    properties:
+                      key:
+                        description: Key within the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                          ProviderConfig it can only be the config's own.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  endpoint:
+                    description: Endpoint replaces https://api.cloudflare.com/client/v4.
+                    maxLength: 512
+                    pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                required:
+                - accountID
+                - apiTokenSecretRef
+                type: object
+              deletionPolicy:
+                default: Delete
+                description: |-
+                  DeletionPolicy Retain leaves the real thing and its ownership marker in
+                  place when a resource is deleted.
+                enum:
+                - Delete
+                - Retain
+                type: string
+              mode:
+                default: ReadWrite
+                description: |-
+                  Mode ReadOnly makes no write to the vendor. Changes, deletions included,
+                  wait and show in each resource's status.
+                enum:
+                - ReadWrite
+                - ReadOnly
+                type: string
+              ownerID:
+                description: |-
+                  OwnerID names this installation in ownership markers. Give each cluster
+                  its own, and keep it when you rebuild the cluster.
+                maxLength: 63
+                pattern: ^[a-zA-Z0-9][a-zA-Z0-9._-]*$
+                type: string
+                x-kubernetes-validations:
+                - message: 'ownerID is immutable: create a new config that lists this
+                    ID in adoptFrom.ownerIDs'
+                  rule: self == oldSelf
+              rateLimit:
+                description: RateLimit limits how much of the vendor's quota is spent.
+                properties:
+                  percent:
+                    description: |-
+                      Percent of the credential's quota that may be spent. Lower it to leave
+                      room for other users of the same account.
+                    format: int32
+                    maximum: 100
+                    minimum: 1
+                    type: integer
+                required:
+                - percent
+                type: object
+              reconciliationPolicy:
+                description: |-
+                  ReconciliationPolicy sets how resources that use this config back off
+                  after a failure. The default doubles from 1s to 60s.
+                properties:
+                  exponentialFailureRateLimiter:
+                    description: |-
+                      ExponentialFailureRateLimiter, when set, overrides the parameters of the
+                      exponential failure rate limiter used to schedule retries for the
+                      managed resource that this policy applies to.
+                    properties:
+                      baseDelay:
+                        description: BaseDelay is the initial delay between retries.
+                        type: string
+                        x-kubernetes-validations:
+                        - message: baseDelay must be at least 1s
+                          rule: duration(self) >= duration('1s')
+                      maxDelay:
+                        description: MaxDelay is the maximum delay between retries.
+                        type: string
+                        x-kubernetes-validations:
+                        - message: maxDelay must be at least 60s
+                          rule: duration(self) >= duration('60s')
+                    type: object
+                    x-kubernetes-validations:
+                    - message: maxDelay must be greater than or equal to baseDelay
+                      rule: '!has(self.maxDelay) || !has(self.baseDelay) || duration(self.maxDelay)
+                        >= duration(self.baseDelay)'
+                type: object
+              rfc2136:
+                description: RFC2136 connects to a DNS server that takes dynamic updates,
+                  such as BIND.
+                properties:
+                  server:
+                    description: |-
+                      Server is the primary's host or host:port, reached over TCP. It counts as
+                      an endpoint, so a ProviderConfig needs --allow-tenant-endpoints.
+                    maxLength: 261
+                    minLength: 1
+                    type: string
+                  tsig:
+                    description: TSIG is the key that signs queries, updates and zone
+                      transfers.
+                    properties:
+                      algorithm:
+                        default: hmac-sha256
+                        description: Algorithm of the key.
+                        enum:
+                        - hmac-sha1
+                        - hmac-sha224
+                        - hmac-sha256
+                        - hmac-sha384
+                        - hmac-sha512
+                        type: string
+                      keyName:
+                        description: KeyName is the key's name on the server.
+                        maxLength: 255
+                        minLength: 1
+                        type: string
+                      secretRef:
+                        description: SecretRef names the key's secret, in base64 as
+                          in a BIND key file.
+                        properties:
+                          key:
+                            description: Key within the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name of the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: |-
+                              Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                              ProviderConfig it can only be the config's own.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    required:
+                    - keyName
+                    - secretRef
+                    type: object
+                required:
+                - server
+                - tsig
+                type: object
+              zones:
+                description: |-
+                  Zones are the only zones that are touched, and the ones that DNSRecords
+                  find this config by. When absent, Records and Zones may use every zone
+                  that the credential can see.
+                items:
+                  description: A ZoneSelector names a zone at the vendor.
+                  properties:
+                    id:
+                      description: ID is the vendor's identifier, needed where several
+                        zones have one name.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: Name of the zone, such as example.com.
+                      maxLength: 255
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 1000
+                minItems: 1
+                type: array
+            required:
+            - ownerID
+            type: object
+            x-kubernetes-validations:
+            - message: 'rfc2136 needs zones: a DNS server cannot be asked which zones
+                it has'
+              rule: '!has(self.rfc2136) || (has(self.zones) && size(self.zones) >
+                0)'
+            - message: exactly one of the fields in [cloudflare rfc2136] must be set
+              rule: '[has(self.cloudflare),has(self.rfc2136)].filter(x,x==true).size()
+                == 1'
+          status:
+            description: |-
+              ProviderConfigStatus says whether a config works. Functions watch it, so it
+              carries no counts or times.
+            properties:
+              backend:
+                description: Backend is the vendor that the spec configures.
+                type: string
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              heldSecrets:
+                description: |-
+                  HeldSecrets are the Secrets that a ProviderConfig keeps from being
+                  deleted while resources use it.
+                items:
+                  type: string
+                type: array
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
