@@ -1,0 +1,156 @@
+// Package cloudflare is the DNS backend for Cloudflare. Each record carries
+// its marker in its comment.
+package cloudflare
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	api "github.com/frontage-io/frontage/internal/cloudflare"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// Driver returns the driver for the cloudflare block.
+func Driver() driver.Driver {
+	return driver.Driver{Name: api.Vendor, Endpoint: api.Endpoint, Quota: api.Quota, Settings: func(v configv1.Vendors) *driver.Settings {
+		c := v.Cloudflare
+		if c == nil {
+			return nil
+		}
+		return &driver.Settings{
+			Endpoint: string(c.Endpoint), EndpointField: "endpoint", Account: c.AccountID,
+			Secrets: []configv1.SecretKeyRef{c.APITokenSecretRef},
+			Open: func(e driver.Env) (backend.Backend, error) {
+				client, err := api.New(api.Options{Endpoint: e.Endpoint, AccountID: c.AccountID, Token: e.Secrets[0], Budget: e.Budget, Percent: e.Percent})
+				if err != nil {
+					return nil, err
+				}
+				return &account{client}, nil
+			},
+		}
+	}}
+}
+
+func capabilities(plan string) backend.Capabilities {
+	c := backend.Capabilities{
+		Backend: api.Vendor, MinTTL: 60, MaxTTL: 86400, MaxValueBytes: 4096, MaxSetBytes: 8192,
+		ApexCNAME: true, Cloudflare: true, MaxComment: 100,
+		BatchSize: 200, BatchEvery: 3 * time.Second, Settle: 3 * time.Second,
+	}
+	switch plan {
+	case "enterprise":
+		c.MinTTL = 30
+		fallthrough
+	case "pro", "business":
+		c.MaxComment, c.BatchSize = 500, 3500
+	}
+	return c
+}
+
+type account struct{ client *api.Client }
+
+func toZone(z api.Zone) backend.Zone {
+	name, err := dns.ParseZone(z.Name) // Zones come back in Unicode.
+	if err != nil {
+		name = z.Name
+	}
+	return backend.Zone{
+		ID: z.ID, Name: name, NameServers: slices.Sorted(slices.Values(z.NameServers)), Status: z.Status, Created: z.CreatedOn,
+		Settings: backend.ZoneSettings{Paused: z.Paused}, Capabilities: capabilities(z.Plan.LegacyID),
+	}
+}
+
+func (a *account) Zones(ctx context.Context, _ []string) ([]backend.Zone, error) {
+	found, err := a.client.Zones(ctx)
+	zones := make([]backend.Zone, len(found))
+	for i, z := range found {
+		zones[i] = toZone(z)
+	}
+	return zones, err
+}
+
+func (a *account) CreateZone(ctx context.Context, name string) (backend.Zone, error) {
+	z, err := a.client.CreateZone(ctx, name)
+	return toZone(z), err
+}
+
+func (a *account) UpdateZone(ctx context.Context, z backend.Zone, s backend.ZoneSettings) (backend.Zone, error) {
+	updated, err := a.client.PauseZone(ctx, z.ID, s.Paused)
+	return toZone(updated), err
+}
+
+func (a *account) DeleteZone(ctx context.Context, z backend.Zone) error {
+	return a.client.DeleteZone(ctx, z.ID)
+}
+
+func (a *account) List(ctx context.Context, z backend.Zone) ([]dns.Set, error) {
+	records, err := a.client.Records(ctx, z.ID)
+	return dns.Group(toSets(records)), err
+}
+
+func (a *account) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.Set, error) {
+	var b batch
+	for _, c := range changes {
+		b.add(c)
+	}
+	records, err := a.client.Apply(ctx, z.ID, b.Batch)
+	if err != nil {
+		return nil, err
+	}
+	if len(records) != len(b.Patches)+len(b.Posts) {
+		return nil, fault.Unavailable.Errorf("%s confirmed only a part of a batch; the zone is read again", api.Vendor)
+	}
+	return dns.Group(append(toSets(records), b.kept...)), nil
+}
+
+type batch struct {
+	api.Batch
+	// kept are the records of new sets that need no write.
+	kept []dns.Set
+}
+
+// add writes as few records as it can, and edits a record in place rather than
+// replace it: a batch reaches the edge piece by piece, and a resolver that
+// asked between a delete and a post would cache the gap.
+func (b *batch) add(c dns.Change) {
+	var spare []string
+	var missing []dns.Value
+	if c.New != nil {
+		missing = slices.Clone(c.New.Values)
+	}
+	for _, old := range c.Old {
+		for _, v := range old.Values {
+			if c.New == nil || old.Type != c.New.Type {
+				b.Deletes = append(b.Deletes, v.ID)
+				continue
+			}
+			i := slices.IndexFunc(missing, func(m dns.Value) bool { return old.Type.Identity(m.Text) == old.Type.Identity(v.Text) })
+			if i < 0 {
+				spare = append(spare, v.ID)
+				continue
+			}
+			missing = slices.Delete(missing, i, i+1)
+			if old.SameSettings(*c.New) {
+				kept := old
+				kept.Values = []dns.Value{v}
+				b.kept = append(b.kept, kept)
+			} else {
+				b.Patches = append(b.Patches, toRecord(*c.New, v))
+			}
+		}
+	}
+	for _, v := range missing {
+		if len(spare) == 0 {
+			b.Posts = append(b.Posts, toRecord(*c.New, v))
+			continue
+		}
+		v.ID, spare = spare[0], spare[1:]
+		b.Patches = append(b.Patches, toRecord(*c.New, v))
+	}
+	b.Deletes = append(b.Deletes, spare...)
+}

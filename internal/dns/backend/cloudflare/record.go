@@ -1,0 +1,100 @@
+package cloudflare
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	api "github.com/frontage-io/frontage/internal/cloudflare"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+)
+
+// toSets returns each record as a set of its own.
+func toSets(records []api.Record) []dns.Set {
+	sets := make([]dns.Set, len(records))
+	for i, r := range records {
+		t := dns.Type(r.Type)
+		comment, marker := backend.SplitComment(r.Comment)
+		sets[i] = dns.Set{
+			Name: strings.ToLower(r.Name), Type: t, TTL: r.TTL, Marker: marker,
+			Values: []dns.Value{{ID: r.ID, Text: dns.Observed(t, text(r))}},
+			Extras: dns.Extras{Proxied: r.Proxied, Comment: comment, Tags: dns.CanonicalTags(r.Tags)},
+		}
+	}
+	return sets
+}
+
+// text returns a record's value in zone-file form. For structured types it
+// reads data, as content is rendered from that in a form of Cloudflare's own.
+func text(r api.Record) string {
+	var d api.RecordData
+	if len(r.Data) > 0 && json.Unmarshal(r.Data, &d) != nil {
+		return r.Content
+	}
+	n := func(p *int) int { return ptr.Deref(p, 0) }
+	switch dns.Type(r.Type) {
+	case dns.TXT:
+		return dns.QuoteTXT(dns.SplitTXT(r.Content)...)
+	case dns.CNAME, dns.NS, dns.PTR:
+		return dotted(r.Content)
+	case dns.MX:
+		return fmt.Sprintf("%d %s", n(r.Priority), dotted(r.Content))
+	case dns.SRV:
+		return fmt.Sprintf("%d %d %d %s", n(d.Priority), n(d.Weight), n(d.Port), dotted(d.Target))
+	case dns.CAA:
+		return fmt.Sprintf("%d %s %s", n(d.Flags), d.Tag, dns.QuoteTXT(ptr.Deref(d.Value, "")))
+	case dns.HTTPS, dns.SVCB:
+		return strings.TrimSpace(fmt.Sprintf("%d %s %s", n(d.Priority), dotted(d.Target), ptr.Deref(d.Value, "")))
+	case dns.TLSA:
+		return fmt.Sprintf("%d %d %d %s", n(d.Usage), n(d.Selector), n(d.MatchingType), d.Certificate)
+	case dns.SSHFP:
+		return fmt.Sprintf("%d %d %s", n(d.Algorithm), n(d.Type), d.Fingerprint)
+	default:
+		return r.Content
+	}
+}
+
+func dotted(host string) string { return strings.TrimSuffix(host, ".") + "." }
+
+func undotted(host string) string {
+	if host == "." {
+		return host
+	}
+	return strings.TrimSuffix(host, ".")
+}
+
+// toRecord returns one value of a set as a record.
+func toRecord(s dns.Set, v dns.Value) api.Record {
+	r := api.Record{
+		ID: v.ID, Name: s.Name, Type: string(s.Type), TTL: s.TTL,
+		Proxied: s.Extras.Proxied, Comment: backend.Comment(s), Tags: append([]string{}, s.Extras.Tags...),
+	}
+	n, rest := dns.Fields(s.Type, v.Text)
+	first, tail, _ := strings.Cut(rest, " ")
+	var d *api.RecordData
+	switch s.Type {
+	case dns.CNAME, dns.NS, dns.PTR:
+		r.Content = undotted(rest)
+	case dns.MX:
+		r.Priority, r.Content = &n[0], undotted(rest)
+	case dns.SRV:
+		d = &api.RecordData{Priority: &n[0], Weight: &n[1], Port: &n[2], Target: undotted(rest)}
+	case dns.CAA:
+		d = &api.RecordData{Flags: &n[0], Tag: first, Value: new(dns.TXT.Identity(tail))}
+	case dns.HTTPS, dns.SVCB:
+		d = &api.RecordData{Priority: &n[0], Target: first, Value: &tail}
+	case dns.TLSA:
+		d = &api.RecordData{Usage: &n[0], Selector: &n[1], MatchingType: &n[2], Certificate: rest}
+	case dns.SSHFP:
+		d = &api.RecordData{Algorithm: &n[0], Type: &n[1], Fingerprint: rest}
+	default:
+		r.Content = rest
+	}
+	if d != nil {
+		r.Data, _ = json.Marshal(d) //nolint:errchkjson // Numbers and strings always marshal.
+	}
+	return r
+}

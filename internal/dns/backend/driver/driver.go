@@ -1,0 +1,47 @@
+// Package driver ties a vendor's block of a provider config to its backend.
+package driver
+
+import (
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+// A Driver knows one vendor.
+type Driver struct {
+	// Name is the vendor's field in a provider config.
+	Name string
+	// Endpoint is the public API, if there is one.
+	Endpoint string
+	// Quota is the limit for one credential, if there is one.
+	Quota transport.Quota
+	// Settings reads the vendor's block, and returns nil if it is not set.
+	Settings func(configv1.Vendors) *Settings
+}
+
+// Settings are what the provider must know of a block to enforce tenancy and
+// to tell which configs may share a connection.
+type Settings struct {
+	// Endpoint is an address that the config's author chose, and EndpointField
+	// is where in the block it stands.
+	Endpoint, EndpointField string
+	// Account tells apart the accounts at one endpoint.
+	Account string
+	// Secrets are the values that make up the credential.
+	Secrets []configv1.SecretKeyRef
+	// Identity is all else in the block that changes how calls are signed.
+	Identity string
+
+	// Open returns a backend, and makes no call.
+	Open func(Env) (backend.Backend, error)
+}
+
+// Env is what the provider gives a backend.
+type Env struct {
+	Endpoint string
+	// Secrets are the values of Settings.Secrets, in order.
+	Secrets []string
+	Budget  *transport.Budget
+	// Percent of the quota that may be spent.
+	Percent int
+}

@@ -1,0 +1,179 @@
+// Package rfc2136 is the DNS backend for servers that take dynamic updates,
+// such as BIND. Markers are companion records, and every update carries
+// prerequisites, so that it applies only to the zone as it was last read.
+package rfc2136
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"math"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	wire "github.com/miekg/dns"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+const (
+	vendor = "rfc2136"
+	// maxRecords is the size of the largest zone that is read.
+	maxRecords = 1_000_000
+)
+
+func capabilities() backend.Capabilities {
+	// An update has 64 KiB for a set's old values and its new ones together.
+	return backend.Capabilities{Backend: vendor, MaxTTL: math.MaxInt32, MaxValueBytes: 30000, MaxSetBytes: 30000, Conditional: true, BatchSize: 200}
+}
+
+// Driver returns the driver for the rfc2136 block.
+func Driver() driver.Driver {
+	return driver.Driver{Name: vendor, Settings: func(v configv1.Vendors) *driver.Settings {
+		c := v.RFC2136
+		if c == nil {
+			return nil
+		}
+		return &driver.Settings{
+			Endpoint: c.Server, EndpointField: "server", Identity: c.TSIG.KeyName + " " + c.TSIG.Algorithm,
+			Secrets: []configv1.SecretKeyRef{c.TSIG.SecretRef},
+			Open:    func(e driver.Env) (backend.Backend, error) { return open(e.Endpoint, c.TSIG, e.Secrets[0]) },
+		}
+	}}
+}
+
+func open(address string, key configv1.TSIG, secret string) (backend.Backend, error) {
+	address = strings.TrimSpace(address)
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		host, port = strings.Trim(address, "[]"), "53"
+	}
+	_, addrErr := netip.ParseAddr(host)
+	_, nameErr := dns.ParseZone(host)
+	if _, err := strconv.ParseUint(port, 10, 16); err != nil || addrErr != nil && nameErr != nil {
+		return nil, fault.InvalidSpec.Errorf("spec.rfc2136.server: %q is not an address: write host or host:port", address)
+	}
+	name := wire.CanonicalName(strings.TrimSpace(key.KeyName))
+	if _, ok := wire.IsDomainName(name); !ok {
+		return nil, fault.InvalidSpec.Errorf("spec.rfc2136.tsig.keyName: %q is not a key's name: copy it from the server's key file", key.KeyName)
+	}
+	if _, err := base64.StdEncoding.DecodeString(secret); err != nil {
+		return nil, fault.Unauthorized.Errorf("spec.rfc2136.tsig.secretRef: the value is not base64: store only the text between the quotes of the key file's secret")
+	}
+	return &server{address: net.JoinHostPort(host, port), keyName: name, algorithm: key.Algorithm + ".", secret: secret}, nil
+}
+
+// Zones asks for each zone's SOA, whose serial is its version.
+func (s *server) Zones(ctx context.Context, names []string) ([]backend.Zone, error) {
+	var zones []backend.Zone
+	for _, name := range names {
+		z := backend.Zone{ID: name, Name: name, Status: "active", Capabilities: capabilities()}
+		query := new(wire.Msg).SetQuestion(name+".", wire.TypeSOA)
+		query.RecursionDesired = false
+		reply, err := s.exchange(ctx, "SOA", query)
+		if err != nil {
+			return nil, err
+		}
+		switch reply.Rcode {
+		case wire.RcodeSuccess, wire.RcodeNameError:
+			soa := soaOf(reply, name)
+			if soa == nil {
+				continue
+			}
+			z.Version = strconv.FormatUint(uint64(soa.Serial), 10)
+		case wire.RcodeRefused, wire.RcodeNotAuth:
+			// The server may lack the zone, or only refuse queries. A transfer
+			// tells which.
+			reply, err := s.exchange(ctx, "AXFR", new(wire.Msg).SetAxfr(name+"."))
+			if err != nil {
+				return nil, err
+			}
+			if reply.Rcode == wire.RcodeNotAuth {
+				continue
+			}
+		default:
+			z.Err = fault.Unavailable.Errorf("%s answered %s for the zone %s: see the server's log", s.address, wire.RcodeToString[reply.Rcode], name)
+		}
+		zones = append(zones, z)
+	}
+	return zones, nil
+}
+
+func soaOf(reply *wire.Msg, zone string) *wire.SOA {
+	for _, rr := range reply.Answer {
+		if soa, ok := rr.(*wire.SOA); ok && reply.Authoritative && strings.EqualFold(soa.Hdr.Name, zone+".") {
+			return soa
+		}
+	}
+	return nil
+}
+
+// List transfers the zone. Queries would not do: a wildcard answers for names
+// that are absent.
+func (s *server) List(ctx context.Context, z backend.Zone) ([]dns.Set, error) {
+	conn, done, err := s.dial(ctx, "AXFR")
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+	transfer := &wire.Transfer{Conn: conn, TsigSecret: conn.TsigSecret, ReadTimeout: transport.Timeout}
+	envelopes, err := transfer.In(s.sign(new(wire.Msg).SetAxfr(z.Name+".")), s.address)
+	if err != nil {
+		return nil, transport.Unreachable(s.address, err)
+	}
+	var records []dns.Set
+	for e := range envelopes {
+		switch {
+		case err != nil:
+		case e.Error != nil:
+			err = s.transferError(z, e.Error)
+		case len(records) > maxRecords:
+			err = fault.Unavailable.Errorf("the zone %s has more than %d records, which is more than is read: delegate a subdomain", z.Name, maxRecords)
+			done()
+		default:
+			records = appendSets(records, e.RR)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The SOA comes again to mark the end.
+	return dns.FoldCompanions(dns.Group(records[:len(records)-1])), nil
+}
+
+func (s *server) transferError(z backend.Zone, err error) error {
+	if errors.Is(err, wire.ErrAuth) || strings.HasSuffix(err.Error(), "rcode: "+strconv.Itoa(wire.RcodeRefused)) {
+		return fault.Unauthorized.Errorf("%s refused to transfer the zone %s: check the key %s, and add it to the zone's allow-transfer", s.address, z.Name, s.keyName)
+	}
+	return transport.Unreachable(s.address, err)
+}
+
+func appendSets(sets []dns.Set, rrs []wire.RR) []dns.Set {
+	for _, rr := range rrs {
+		h := rr.Header()
+		if h.Rrtype == wire.TypeRRSIG || h.Rrtype == wire.TypeNSEC || h.Rrtype == wire.TypeNSEC3 {
+			continue // The server keeps these itself, even beside a CNAME.
+		}
+		t := dns.Type(wire.Type(h.Rrtype).String())
+		sets = append(sets, dns.Set{
+			Name: strings.ToLower(strings.TrimSuffix(h.Name, ".")), Type: t, TTL: int32(min(h.Ttl, math.MaxInt32)), //nolint:gosec // Bounded.
+			Values: []dns.Value{{Text: dns.Observed(t, rdata(rr))}},
+		})
+	}
+	return sets
+}
+
+func rdata(rr wire.RR) string {
+	if caa, ok := rr.(*wire.CAA); ok {
+		// The library unpacks this value as raw bytes, but prints it as if it were escaped.
+		return strconv.Itoa(int(caa.Flag)) + " " + caa.Tag + " " + dns.QuoteTXT(caa.Value)
+	}
+	return strings.TrimPrefix(rr.String(), rr.Header().String())
+}

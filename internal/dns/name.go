@@ -1,0 +1,128 @@
+// Package dns models record sets, puts them in canonical form, and plans the
+// change that takes a zone to what a resource wants. It does no I/O.
+//
+// A canonical name is in lower case and Punycode, with no trailing dot.
+package dns
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+)
+
+// MaxName is the length of the longest DNS name.
+const MaxName = 253
+
+// dots maps the full stops of East Asian keyboards.
+var dots = strings.NewReplacer("。", ".", "．", ".", "｡", ".")
+
+var international = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.BidiRule())
+
+// ParseName returns the canonical form of a name as people type it. The first
+// label may be the wildcard *.
+func ParseName(text string) (string, error) {
+	name := strings.TrimSuffix(dots.Replace(strings.TrimSpace(text)), ".")
+	if name == "" {
+		return "", errors.New("the name is empty")
+	}
+	if len(name) > 4*MaxName {
+		return "", fmt.Errorf("the name is longer than %d characters: shorten it", MaxName)
+	}
+	labels := strings.Split(name, ".")
+	for i, label := range labels {
+		if i == 0 && label == "*" {
+			continue
+		}
+		var err error
+		if labels[i], err = parseLabel(label); err != nil {
+			return "", fmt.Errorf("%q is not a DNS name: %w", text, err)
+		}
+	}
+	if name = strings.Join(labels, "."); len(name) > MaxName {
+		return "", fmt.Errorf("the name has %d characters: shorten it to %d", len(name), MaxName)
+	}
+	return name, nil
+}
+
+func parseLabel(label string) (string, error) {
+	if utf8.RuneCountInString(label) != len(label) {
+		ascii, err := international.ToASCII(label)
+		if err != nil {
+			return "", fmt.Errorf("%q is not a valid international label: check its spelling, or give it in Punycode", label)
+		}
+		label = ascii
+	}
+	label = strings.ToLower(label)
+	if label == "" {
+		return "", errors.New("it has an empty label; remove the extra dot")
+	}
+	if len(label) > 63 {
+		return "", fmt.Errorf("a label has %d characters; shorten it to 63", len(label))
+	}
+	for i, r := range label {
+		switch {
+		case r >= 'a' && r <= 'z', r >= '0' && r <= '9', r == '-', r == '_':
+		case r == '/' && i > 0 && strings.Trim(label, "0123456789/") == "":
+			// Classless reverse zones (RFC 2317) have labels such as 0/25.
+		case r == '*':
+			return "", errors.New("* may only be the whole first label")
+		default:
+			return "", fmt.Errorf("it contains %q; use letters, digits, - and _", r)
+		}
+	}
+	return label, nil
+}
+
+// ParseZone returns the canonical form of a zone's name.
+func ParseZone(text string) (string, error) {
+	zone, err := ParseName(text)
+	if strings.HasPrefix(zone, "*") {
+		return "", fmt.Errorf("%q is a wildcard: give the zone's own name", text)
+	}
+	return zone, err
+}
+
+// Qualify returns the canonical form of a name in a canonical zone. The name
+// is @, or relative, or full: it ends in a dot or in the zone.
+func Qualify(text, zone string) (string, error) {
+	text = dots.Replace(strings.TrimSpace(text))
+	if text == "@" {
+		return zone, nil
+	}
+	name, err := ParseName(text)
+	switch {
+	case err != nil || Covers(zone, name):
+		return name, err
+	case strings.HasSuffix(text, "."):
+		return "", fmt.Errorf("%q is outside the zone %s: drop the final dot if it is relative, or correct the zone", text, zone)
+	default:
+		return ParseName(name + "." + zone)
+	}
+}
+
+// Covers reports whether a name is the zone or lies below it.
+func Covers(zone, name string) bool {
+	rest, ok := strings.CutSuffix(name, zone)
+	return ok && (rest == "" || strings.HasSuffix(rest, "."))
+}
+
+// ZoneFor returns the longest of the zones that covers a name, or "". An NS
+// set at a zone's own name is a delegation, so it goes to the parent if that
+// is among the zones.
+func ZoneFor(zones []string, name string, t Type) string {
+	best, apex := "", ""
+	for _, z := range zones {
+		if t == NS && z == name {
+			apex = z
+		} else if len(z) > len(best) && Covers(z, name) {
+			best = z
+		}
+	}
+	if best == "" {
+		return apex
+	}
+	return best
+}

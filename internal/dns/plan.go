@@ -1,0 +1,168 @@
+package dns
+
+import (
+	"slices"
+
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+// A Want is a record set as a resource asks for it.
+type Want struct {
+	Set Set
+
+	// DefaultTTL is whether the resource left the TTL open.
+	DefaultTTL bool
+	// KeepComment and KeepTags are whether it has no opinion on these.
+	KeepComment, KeepTags bool
+}
+
+// onto returns what the want makes of an existing set.
+func (w Want) onto(current Set) Set {
+	next := w.Set
+	if w.KeepComment {
+		next.Extras.Comment = current.Extras.Comment
+	}
+	if w.KeepTags {
+		next.Extras.Tags = current.Extras.Tags
+	}
+	return next
+}
+
+func (w Want) metBy(s Set) bool { return w.onto(s).Equal(s) }
+
+// A Sharer is another live resource that shares sets at the same name.
+type Sharer struct {
+	Want
+	Label string
+	// Senior is whether it is older, and so wins where neither has the set as it wants it.
+	Senior bool
+}
+
+// A Claim is a resource's want, and its right to what is at that name.
+type Claim struct {
+	Want
+	Claimant ownership.Claimant
+
+	// Former lists the markers that the resource wrote before it changed its
+	// type or its sharing.
+	Former  []ownership.Marker
+	Sharers []Sharer
+}
+
+func (c Claim) holds(s Set) bool {
+	return s.Marker != "" && (s.Marker == c.Set.Marker || slices.Contains(c.Former, s.Marker))
+}
+
+// neededBy returns a sharer for whom a held set must stay.
+func (c Claim) neededBy(s Set) (Sharer, bool) {
+	for _, o := range c.Sharers {
+		if o.Set.Marker == s.Marker && (o.metBy(s) || o.metBy(c.onto(s))) {
+			return o, true
+		}
+	}
+	return Sharer{}, false
+}
+
+// Held returns the set that the resource holds: that of the wanted type, or
+// else that of a former one.
+func (c Claim) Held(z *Snapshot) (held Set, ok bool) {
+	for _, s := range z.At(c.Set.Name) {
+		if c.holds(s) && len(s.Values) > 0 && (!ok || s.Type == c.Set.Type) {
+			held, ok = s, true
+		}
+	}
+	return held, ok
+}
+
+// Release plans the removal of what the resource holds and no sharer needs.
+func (c Claim) Release(z *Snapshot) Change {
+	change := Change{Name: c.Set.Name}
+	for _, s := range z.At(c.Set.Name) {
+		if _, needed := c.neededBy(s); c.holds(s) && !needed {
+			change.Old = append(change.Old, s)
+		}
+	}
+	return change
+}
+
+// Plan returns the change that gives the resource what it wants, which is
+// empty if it has that already, or a Conflict.
+func (c Claim) Plan(z *Snapshot) (Change, error) {
+	var same, retired []Set
+	for _, s := range z.At(c.Set.Name) {
+		_, needed := c.neededBy(s)
+		switch {
+		case s.Type == c.Set.Type:
+			same = append(same, s)
+		case c.holds(s) && !needed:
+			retired = append(retired, s)
+		case len(s.Values) > 0 && excludes(c.Set, s, z.zone):
+			return Change{}, fault.Conflict.Errorf("%s exists, and cannot stand beside a set of type %s: remove it, or use another name", s, c.Set.Type)
+		}
+	}
+
+	next := c.Set
+	if len(same) > 0 {
+		next = c.onto(same[0])
+	}
+	if err := c.mayReplace(z, same, next); err != nil {
+		return Change{}, err
+	}
+	if len(same) == 1 && same[0].Equal(next) {
+		return Change{Name: next.Name, Old: retired}, nil
+	}
+	return Change{Name: next.Name, Old: append(retired, same...), New: &next}, nil
+}
+
+// mayReplace checks the right to put next in place of the sets of its type.
+func (c Claim) mayReplace(z *Snapshot, same []Set, next Set) error {
+	live, exists := z.Find(next.Name, next.Type)
+	identical := exists && live.SameAnswers(next) && (c.DefaultTTL || live.TTL == next.TTL)
+	if len(same) == 0 || slices.ContainsFunc(same, func(s Set) bool { return s.Marker == "" }) {
+		if err := z.checkExternalDNS(next.Name, next.Type, exists); err != nil {
+			return err
+		}
+	}
+	for _, s := range same {
+		if !c.holds(s) {
+			label := s.String()
+			if len(same) > 1 {
+				label += " " + s.Values[0].Text
+			}
+			if err := c.Claimant.Take(ownership.Thing{Label: label, Marker: s.Marker, Identical: identical, Empty: len(s.Values) == 0}); err != nil {
+				return err
+			}
+			continue
+		}
+		for _, o := range c.Sharers {
+			if o.Set.Marker == s.Marker && !s.Equal(next) && !o.metBy(next) && (o.Senior || o.metBy(s)) {
+				return fault.Conflict.Errorf("%s is shared with %s, which asks for something else: make the two identical, or use another name", s, o.Label)
+			}
+		}
+	}
+	return nil
+}
+
+// excludes reports whether two sets of different types cannot share a name.
+func excludes(a, b Set, zone string) bool {
+	apex := a.Name == zone
+	for _, pair := range [][2]Set{{a, b}, {b, a}} {
+		s, other := pair[0], pair[1].Type
+		switch {
+		case s.Type == NS && !apex:
+			// A delegation hides all else at its name.
+			if other != DS {
+				return true
+			}
+		case s.Type == CNAME && (apex || s.Extras.Proxied):
+			// The vendor answers such a CNAME with addresses.
+			if other == A || other == AAAA {
+				return true
+			}
+		case s.Type == CNAME:
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,208 @@
+package dns
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+// A Type is a record type in upper case. A listing may hold any type; only
+// those in Types can be managed.
+type Type string
+
+// Record types.
+const (
+	A     Type = "A"
+	AAAA  Type = "AAAA"
+	CNAME Type = "CNAME"
+	TXT   Type = "TXT"
+	MX    Type = "MX"
+	SRV   Type = "SRV"
+	CAA   Type = "CAA"
+	NS    Type = "NS"
+	PTR   Type = "PTR"
+	HTTPS Type = "HTTPS"
+	SVCB  Type = "SVCB"
+	TLSA  Type = "TLSA"
+	SSHFP Type = "SSHFP"
+	SOA   Type = "SOA"
+	DS    Type = "DS"
+)
+
+// Types returns the types that can be managed.
+func Types() []Type {
+	return []Type{A, AAAA, CNAME, TXT, MX, SRV, CAA, NS, PTR, HTTPS, SVCB, TLSA, SSHFP}
+}
+
+// ParseType returns the canonical form of a type that can be managed.
+func ParseType(text string) (Type, error) {
+	t := Type(strings.ToUpper(strings.TrimSpace(text)))
+	if !slices.Contains(Types(), t) {
+		return "", fmt.Errorf("%q is not a supported type: use one of %v", text, Types())
+	}
+	return t, nil
+}
+
+// A Value is one record of a set.
+type Value struct {
+	// Text is the canonical zone-file form.
+	Text string
+	// ID is the vendor's handle for the record, where it has one.
+	ID string
+}
+
+// Extras are the settings that only some vendors have.
+type Extras struct {
+	Proxied bool
+	Comment string
+	Tags    []string // Sorted.
+}
+
+// A Set is the records of one name and type that carry one marker. Where a
+// vendor marks each record, a name can so have several sets of a type. Sets
+// are shared between goroutines: replace one, never change it.
+type Set struct {
+	Name   string
+	Type   Type
+	TTL    int32
+	Values []Value // In the order of Sort. Empty if only a marker is left.
+	Extras Extras
+	Marker ownership.Marker
+
+	// Uneven is whether the records differ among themselves in TTL or extras.
+	Uneven bool
+}
+
+func (s Set) String() string { return s.Name + " " + string(s.Type) }
+
+// Texts returns the values in canonical zone-file form.
+func (s Set) Texts() []string {
+	var texts []string
+	for _, v := range s.Values {
+		texts = append(texts, v.Text)
+	}
+	return texts
+}
+
+// Identity returns what makes a value equal to another of its type. For TXT
+// that is its bytes, however they are split into strings.
+func (t Type) Identity(text string) string {
+	if t == TXT {
+		if chunks, ok := unquote(text); ok {
+			return strings.Join(chunks, "")
+		}
+	}
+	return text
+}
+
+// Sort puts the values in canonical order.
+func (s Set) Sort() {
+	slices.SortFunc(s.Values, func(a, b Value) int {
+		return strings.Compare(s.Type.Identity(a.Text), s.Type.Identity(b.Text))
+	})
+}
+
+// SameAnswers reports whether two sets give the same answers, TTL aside.
+func (s Set) SameAnswers(o Set) bool {
+	return s.Name == o.Name && s.Type == o.Type && s.Extras.Proxied == o.Extras.Proxied &&
+		slices.EqualFunc(s.Values, o.Values, func(a, b Value) bool {
+			return a.Text == b.Text || s.Type.Identity(a.Text) == s.Type.Identity(b.Text)
+		})
+}
+
+// SameSettings reports whether two sets agree in all but name, type and values.
+func (s Set) SameSettings(o Set) bool {
+	return s.TTL == o.TTL && s.Marker == o.Marker && s.Uneven == o.Uneven && s.Extras.Proxied == o.Extras.Proxied &&
+		s.Extras.Comment == o.Extras.Comment && slices.Equal(s.Extras.Tags, o.Extras.Tags)
+}
+
+// Equal reports whether two sets are canonically equal.
+func (s Set) Equal(o Set) bool { return s.SameAnswers(o) && s.SameSettings(o) }
+
+// Group joins single records, each given as a set, into one set for each name,
+// type and marker.
+func Group(records []Set) []Set {
+	type key struct {
+		name   string
+		t      Type
+		marker ownership.Marker
+	}
+	index := make(map[key]int, len(records))
+	sets := make([]Set, 0, len(records))
+	for _, r := range records {
+		k := key{r.Name, r.Type, r.Marker}
+		i, seen := index[k]
+		if !seen {
+			index[k] = len(sets)
+			r.Values = slices.Clip(r.Values)
+			sets = append(sets, r)
+			continue
+		}
+		sets[i].Uneven = sets[i].Uneven || !sets[i].SameSettings(r)
+		sets[i].Values = append(sets[i].Values, r.Values...)
+	}
+	for _, s := range sets {
+		s.Sort()
+	}
+	return sets
+}
+
+// A Change replaces some sets at one name by another, as a whole or not at all.
+type Change struct {
+	Name string
+	// Old is the sets that go, as the snapshot has them.
+	Old []Set
+	// New is the set that comes, or nil.
+	New *Set
+}
+
+// Empty reports whether the change does nothing.
+func (c Change) Empty() bool { return len(c.Old) == 0 && c.New == nil }
+
+// Size is the most records that the change can touch.
+func (c Change) Size() int {
+	n := 0
+	for _, s := range c.Old {
+		n += len(s.Values)
+	}
+	if c.New != nil {
+		n += len(c.New.Values)
+	}
+	return max(n, 1)
+}
+
+// String describes the change for a person, and is "" if it is empty.
+func (c Change) String() string {
+	var steps []string
+	format := "create %s as %.200s (TTL %d)"
+	for _, s := range c.Old {
+		switch {
+		case c.New == nil || s.Type != c.New.Type:
+			steps = append(steps, "delete "+s.String())
+		case len(s.Values) > 0:
+			format = "update %s to %.200s (TTL %d)"
+		}
+	}
+	if c.New != nil {
+		steps = append(steps, fmt.Sprintf(format, c.New, strings.Join(c.New.Texts(), ", "), c.New.TTL))
+	}
+	return strings.Join(steps, "; ")
+}
+
+// CanonicalTags returns name:value tags in order and without repeats. Names
+// are in lower case, and a tag without a value has no colon.
+func CanonicalTags(tags []string) []string {
+	var canonical []string
+	for _, tag := range tags {
+		name, value, _ := strings.Cut(tag, ":")
+		tag = strings.ToLower(strings.TrimSpace(name))
+		if value = strings.TrimSpace(value); value != "" {
+			tag += ":" + value
+		}
+		canonical = append(canonical, tag)
+	}
+	slices.Sort(canonical)
+	return slices.Compact(canonical)
+}

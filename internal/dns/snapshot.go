@@ -1,0 +1,113 @@
+package dns
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// A Snapshot is the content of a zone. It is not safe for concurrent use.
+type Snapshot struct {
+	zone  string
+	nodes map[string][]Set
+	// externalDNS holds the owner in each of external-dns's markers, by name.
+	externalDNS map[string]string
+}
+
+// NewSnapshot returns the snapshot of a zone that holds the given sets.
+func NewSnapshot(zone string, sets []Set) *Snapshot {
+	s := &Snapshot{zone: zone, nodes: make(map[string][]Set, len(sets)), externalDNS: map[string]string{}}
+	for _, set := range sets {
+		s.nodes[set.Name] = append(s.nodes[set.Name], set)
+		if owner, ok := externalDNSOwner(set); ok {
+			s.externalDNS[set.Name] = owner
+		}
+	}
+	for _, node := range s.nodes {
+		sortNode(node)
+	}
+	return s
+}
+
+func sortNode(node []Set) {
+	slices.SortFunc(node, func(a, b Set) int { return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Marker, b.Marker)) })
+}
+
+// Zone returns the zone's name.
+func (s *Snapshot) Zone() string { return s.zone }
+
+// At returns the sets at a name.
+func (s *Snapshot) At(name string) []Set { return s.nodes[name] }
+
+// Find returns all values of a name and type as one set, whoever owns them.
+func (s *Snapshot) Find(name string, t Type) (found Set, ok bool) {
+	for _, set := range s.nodes[name] {
+		switch {
+		case set.Type != t || len(set.Values) == 0:
+		case ok:
+			found = merge(found, set)
+		default:
+			found, ok = set, true
+		}
+	}
+	return found, ok
+}
+
+func merge(a, b Set) Set {
+	a.Values = slices.Concat(a.Values, b.Values)
+	a.Sort()
+	return a
+}
+
+// Contents returns the sets that would be lost with the zone: all but its SOA,
+// its name servers and markers.
+func (s *Snapshot) Contents() iter.Seq[Set] {
+	return func(yield func(Set) bool) {
+		for name, node := range s.nodes {
+			for _, set := range node {
+				own := name == s.zone && (set.Type == SOA || set.Type == NS) || Reserved(name) || len(set.Values) == 0
+				if !own && !yield(set) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Apply records a change that the vendor has made.
+func (s *Snapshot) Apply(c Change) {
+	node := slices.DeleteFunc(slices.Clone(s.nodes[c.Name]), func(set Set) bool {
+		return slices.ContainsFunc(c.Old, func(old Set) bool { return old.Type == set.Type && old.Marker == set.Marker })
+	})
+	if c.New != nil {
+		node = append(node, *c.New)
+	}
+	s.Put(c.Name, node)
+}
+
+// Put replaces the sets at a name.
+func (s *Snapshot) Put(name string, node []Set) {
+	if len(node) == 0 {
+		delete(s.nodes, name)
+		return
+	}
+	node = slices.Clone(node)
+	sortNode(node)
+	s.nodes[name] = node
+}
+
+// Changed returns the names at which two snapshots differ.
+func (s *Snapshot) Changed(o *Snapshot) []string {
+	var names []string
+	for name, node := range s.nodes {
+		if !slices.EqualFunc(node, o.nodes[name], Set.Equal) {
+			names = append(names, name)
+		}
+	}
+	for name := range o.nodes {
+		if _, ok := s.nodes[name]; !ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,211 @@
+package dns
+
+import (
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A grammar says how the values of a type are written.
+type grammar struct {
+	// numbers are the leading numeric fields.
+	numbers []number
+	// tail parses the rest, given the numbers.
+	tail    func(text string, numbers []uint64) (string, error)
+	example string
+}
+
+type number struct {
+	name string
+	bits int
+}
+
+func plain(parse func(string) (string, error)) func(string, []uint64) (string, error) {
+	return func(text string, _ []uint64) (string, error) { return parse(text) }
+}
+
+var grammars = map[Type]grammar{
+	A:     {nil, plain(parseIPv4), "192.0.2.1"},
+	AAAA:  {nil, plain(parseIPv6), "2001:db8::1"},
+	CNAME: {nil, plain(parseHost), "target.example.com"},
+	NS:    {nil, plain(parseHost), "ns1.example.com"},
+	PTR:   {nil, plain(parseHost), "host.example.com"},
+	TXT:   {nil, plain(parseTXT), ""},
+	MX:    {[]number{{"preference", 16}}, plain(parseHostOrRoot), "10 mail.example.com"},
+	SRV:   {[]number{{"priority", 16}, {"weight", 16}, {"port", 16}}, plain(parseHostOrRoot), "10 5 443 host.example.com"},
+	CAA:   {[]number{{"flags", 8}}, plain(parseCAA), `0 issue "letsencrypt.org"`},
+	HTTPS: {[]number{{"priority", 16}}, parseService, "1 . alpn=h2"},
+	SVCB:  {[]number{{"priority", 16}}, parseService, "1 svc.example.com port=8443"},
+	TLSA:  {[]number{{"usage", 8}, {"selector", 8}, {"matching type", 8}}, parseDigest(32, 64), "3 1 1 <SHA-256 in hex>"},
+	SSHFP: {[]number{{"algorithm", 8}, {"fingerprint type", 8}}, parseDigest(20, 32), "4 2 <SHA-256 in hex>"},
+}
+
+// ParseValue returns the canonical zone-file form of a value as people type it.
+func ParseValue(t Type, text string) (string, error) {
+	g, ok := grammars[t]
+	if !ok {
+		return "", fmt.Errorf("%s is not a supported type", t)
+	}
+	value, err := g.parse(strings.TrimSpace(text))
+	switch {
+	case err == nil:
+		return value, nil
+	case g.example == "":
+		return "", fmt.Errorf("%.80q is not a valid %s value: %w", text, t, err)
+	default:
+		return "", fmt.Errorf("%.80q is not a valid %s value: %w (write it like %s)", text, t, err, g.example)
+	}
+}
+
+// Observed returns the canonical form of a value from a vendor, or the value
+// itself if it has none: what others put in a zone must not fail its listing.
+func Observed(t Type, text string) string {
+	if g, ok := grammars[t]; ok {
+		if value, err := g.parse(text); err == nil {
+			return value
+		}
+	}
+	return text
+}
+
+func (g grammar) parse(text string) (string, error) {
+	var head string
+	numbers := make([]uint64, len(g.numbers))
+	for i, n := range g.numbers {
+		var field string
+		var err error
+		field, text = cutField(text)
+		if numbers[i], err = strconv.ParseUint(field, 10, n.bits); err != nil {
+			return "", fmt.Errorf("its %s must be a number from 0 to %d", n.name, 1<<n.bits-1)
+		}
+		head += strconv.FormatUint(numbers[i], 10) + " "
+	}
+	tail, err := g.tail(text, numbers)
+	return head + tail, err
+}
+
+func cutField(text string) (field, rest string) {
+	if i := strings.IndexFunc(text, unicode.IsSpace); i >= 0 {
+		return text[:i], strings.TrimSpace(text[i:])
+	}
+	return text, ""
+}
+
+// Fields splits a canonical value into its leading numbers and the rest.
+func Fields(t Type, value string) (numbers []int, rest string) {
+	for range grammars[t].numbers {
+		var field string
+		field, value = cutField(value)
+		n, _ := strconv.Atoi(field) // A canonical value has a number here.
+		numbers = append(numbers, n)
+	}
+	return numbers, value
+}
+
+func parseIPv4(text string) (string, error) {
+	addr, err := netip.ParseAddr(text)
+	switch {
+	case err != nil:
+		return "", errors.New("it must be one IPv4 address, without a mask or leading zeros")
+	case !addr.Is4():
+		return "", errors.New("it is an IPv6 address, which needs type AAAA")
+	}
+	return addr.String(), nil
+}
+
+func parseIPv6(text string) (string, error) {
+	addr, err := netip.ParseAddr(text)
+	switch {
+	case err != nil || addr.Zone() != "":
+		return "", errors.New("it must be one IPv6 address, without a mask or scope")
+	case addr.Is4():
+		return "", errors.New("it is an IPv4 address, which needs type A")
+	}
+	return addr.String(), nil
+}
+
+func parseHost(text string) (string, error) {
+	if _, err := netip.ParseAddr(text); err == nil {
+		return "", errors.New("it needs a host name, not an address")
+	}
+	if text == "@" {
+		return "", errors.New("it needs the target's full name, not @")
+	}
+	name, err := ParseName(text)
+	if err != nil {
+		return "", err
+	}
+	if !strings.Contains(dots.Replace(text), ".") {
+		return "", errors.New("it needs the target's full name, as targets are never relative to the zone")
+	}
+	return name + ".", nil
+}
+
+func parseHostOrRoot(text string) (string, error) {
+	if text == "." {
+		return text, nil
+	}
+	return parseHost(text)
+}
+
+func parseCAA(text string) (string, error) {
+	tag, value := cutField(text)
+	tag = strings.ToLower(tag)
+	if tag == "" || len(tag) > 15 || strings.Trim(tag, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {
+		return "", errors.New("its tag must be a word such as issue, issuewild or iodef")
+	}
+	chunks, quoted := unquote(value)
+	switch {
+	case quoted && len(chunks) == 1:
+		value = chunks[0]
+	case value == "" || strings.Contains(value, `"`):
+		return "", errors.New("its tag must be followed by one value, with both quotes or none")
+	}
+	if len(value) > maxString {
+		return "", fmt.Errorf("its value must be at most %d bytes", maxString)
+	}
+	return tag + " " + quote(value), nil
+}
+
+// parseDigest parses hex whose length follows from the last number: sizes
+// holds the bytes for digest types 1 and up.
+func parseDigest(sizes ...uint64) func(string, []uint64) (string, error) {
+	return func(text string, numbers []uint64) (string, error) {
+		raw, err := hex.DecodeString(strings.Join(strings.Fields(strings.ReplaceAll(text, ":", "")), ""))
+		if err != nil || len(raw) == 0 {
+			return "", errors.New("it must end in an even number of hex digits")
+		}
+		if kind := numbers[len(numbers)-1]; kind >= 1 && kind <= uint64(len(sizes)) && sizes[kind-1] != uint64(len(raw)) {
+			return "", fmt.Errorf("a digest of type %d has %d hex digits, not %d", kind, 2*sizes[kind-1], 2*len(raw))
+		}
+		return hex.EncodeToString(raw), nil
+	}
+}
+
+// ParseValues returns the values of a set in canonical form and order, without
+// repeats. Its error has every bad value, each named as an element of field.
+func ParseValues(field string, t Type, texts []string) ([]Value, error) {
+	set := Set{Type: t, Values: make([]Value, 0, len(texts))}
+	var problems []string
+	for i, text := range texts {
+		value, err := ParseValue(t, text)
+		if err != nil {
+			problems = append(problems, fmt.Sprintf("%s[%d]: %v", field, i, err))
+		}
+		set.Values = append(set.Values, Value{Text: value})
+	}
+	if len(problems) > 0 {
+		return nil, errors.New(strings.Join(problems, "; "))
+	}
+	set.Sort()
+	values := slices.CompactFunc(set.Values, func(a, b Value) bool { return t.Identity(a.Text) == t.Identity(b.Text) })
+	if t == CNAME && len(values) > 1 {
+		return nil, fmt.Errorf("%s: a CNAME has exactly one value", field)
+	}
+	return values, nil
+}

@@ -1,0 +1,218 @@
+package zonesync
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// pollWorkers is how many zones of an account are listed at once.
+const pollWorkers = 4
+
+// An Account is the zones that one credential can see.
+type Account struct {
+	hub      *Hub
+	backend  backend.Backend
+	location string
+	// io is held across calls that read or change the list of zones.
+	io      lock
+	polling lock
+	polled  time.Time // Guarded by polling.
+	queued  atomic.Int64
+
+	mu      sync.Mutex
+	wanted  map[string][]string
+	names   []string // Those that the last reading asked for.
+	zones   []*Zone
+	reading reading
+}
+
+// NewAccount returns the account behind a backend. Accounts of one location
+// take turns to write to a zone.
+func (h *Hub) NewAccount(b backend.Backend, location string) *Account {
+	return &Account{hub: h, backend: b, location: location, io: newLock(), polling: newLock(), wanted: map[string][]string{}}
+}
+
+// Want says which zones a user of the account needs. No names means all.
+func (a *Account) Want(user string, names []string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.wanted[user] = names; !a.covered() {
+		a.reading = reading{}
+	}
+}
+
+// Leave undoes Want, and reports whether that was the last user.
+func (a *Account) Leave(user string) (last bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	delete(a.wanted, user)
+	return len(a.wanted) == 0
+}
+
+// Await wakes a watcher when the account gains or loses a zone.
+func (a *Account) Await(w Watcher) { a.hub.watch(w, topic{account: a}) }
+
+// Zones returns the zones as last read, and reads them if they never were.
+func (a *Account) Zones(ctx context.Context) ([]*Zone, error) { return a.Refresh(ctx, anyAge) }
+
+// Refresh returns the zones, read no longer than maxAge ago.
+func (a *Account) Refresh(ctx context.Context, maxAge time.Duration) ([]*Zone, error) {
+	a.mu.Lock()
+	last, zones := a.reading, a.zones
+	a.mu.Unlock()
+	if !last.due(maxAge, a.hub.opts.Poll) {
+		return zones, last.err
+	}
+	if err := a.io.acquire(ctx); err != nil {
+		return nil, err
+	}
+	defer a.io.release()
+	a.mu.Lock()
+	last, zones = a.reading, a.zones
+	names := a.union()
+	a.mu.Unlock()
+	if !last.due(maxAge, a.hub.opts.Poll) {
+		return zones, last.err
+	}
+
+	start := time.Now()
+	found, err := patiently(ctx, last, func() ([]backend.Zone, error) { return a.backend.Zones(a.hub.ctx, names) })
+	if err == nil {
+		zones = a.replace(found)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.reading, a.names = last.then(start, err), names; !a.covered() {
+		a.reading = reading{}
+	}
+	return zones, err
+}
+
+func (a *Account) union() []string {
+	lists := slices.Collect(maps.Values(a.wanted))
+	if slices.ContainsFunc(lists, func(names []string) bool { return len(names) == 0 }) {
+		return nil
+	}
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
+
+// covered reports whether the last reading asked for all that is wanted now.
+func (a *Account) covered() bool {
+	want := a.union()
+	if a.names == nil || want == nil {
+		return a.names == nil
+	}
+	return !slices.ContainsFunc(want, func(name string) bool { return !slices.Contains(a.names, name) })
+}
+
+// replace makes the given zones the account's, and keeps the state of those
+// that it has already. The caller holds io.
+func (a *Account) replace(found []backend.Zone) []*Zone {
+	gone := map[string]*Zone{}
+	for _, z := range a.current() {
+		gone[z.id] = z
+	}
+	zones, added := make([]*Zone, len(found)), false
+	for i, info := range found {
+		if zones[i] = gone[info.ID]; zones[i] == nil {
+			zones[i], added = a.newZone(info), true
+		}
+		zones[i].setInfo(info)
+		delete(gone, info.ID)
+	}
+	a.mu.Lock()
+	a.zones = zones
+	a.mu.Unlock()
+	for _, z := range gone {
+		a.hub.wakeAll(z)
+	}
+	if added || len(gone) > 0 {
+		a.hub.wake(topic{account: a})
+	}
+	return zones
+}
+
+func (a *Account) current() []*Zone {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.zones
+}
+
+// Poll reads the account and its watched zones again if that is due, and
+// returns when it next is. Failures show in Zones and in each Zone's Err.
+func (a *Account) Poll(ctx context.Context) time.Time {
+	poll := a.hub.opts.Poll
+	if a.polling.acquire(ctx) != nil {
+		return time.Now().Add(poll)
+	}
+	defer a.polling.release()
+	if time.Since(a.polled) < poll {
+		return a.polled.Add(poll)
+	}
+	a.polled = time.Now()
+	if zones, err := a.Refresh(ctx, poll/2); err == nil {
+		var g errgroup.Group
+		g.SetLimit(pollWorkers)
+		for _, z := range zones {
+			g.Go(func() error { z.poll(ctx); return nil })
+		}
+		_ = g.Wait()
+	}
+	return a.polled.Add(poll)
+}
+
+// ManagesZones reports whether zones can be created, changed and deleted.
+func (a *Account) ManagesZones() bool {
+	_, ok := a.backend.(backend.ZoneManager)
+	return ok
+}
+
+// manage makes a call that returns a zone's new state, or nil if the zone with
+// the given ID is gone.
+func (a *Account) manage(ctx context.Context, id string, call func(backend.ZoneManager) (*backend.Zone, error)) error {
+	m, ok := a.backend.(backend.ZoneManager)
+	if !ok {
+		return fault.Unsupported.Errorf("this backend cannot create, change or delete zones")
+	}
+	if err := a.io.acquire(ctx); err != nil {
+		return err
+	}
+	defer a.io.release()
+	next, err := call(m)
+	if err != nil {
+		if class := fault.ClassOf(err); class == fault.Unavailable || class == fault.Stale {
+			a.mu.Lock()
+			a.reading = reading{}
+			a.mu.Unlock()
+		}
+		return err
+	}
+	var found []backend.Zone
+	for _, z := range a.current() {
+		if z.id != id {
+			found = append(found, z.Info())
+		}
+	}
+	if next != nil {
+		found = append(found, *next)
+	}
+	a.replace(found)
+	return nil
+}
+
+// CreateZone creates a zone, which Zones returns from then on.
+func (a *Account) CreateZone(ctx context.Context, name string) error {
+	return a.manage(ctx, "", func(m backend.ZoneManager) (*backend.Zone, error) {
+		z, err := m.CreateZone(a.hub.ctx, name)
+		return &z, err
+	})
+}

@@ -1,0 +1,144 @@
+package zonesync
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+const (
+	// maxStale is how often a change may fail to match the zone before that is its error.
+	maxStale = 3
+	// maxHold is how many polls a rejected change is held back at most.
+	maxHold = 16
+)
+
+// send applies a batch, and ends or requeues each of its jobs. It returns an
+// error if nothing more should be sent for now. The caller is the writer.
+func (z *Zone) send(batch []*job) error {
+	changes := make([]dns.Change, len(batch))
+	for i, j := range batch {
+		changes[i] = j.change
+	}
+	stored, err := z.account.backend.Apply(z.account.hub.ctx, z.Info(), changes)
+	switch class := fault.ClassOf(err); {
+	case err == nil:
+		z.commit(batch, stored)
+	case class == fault.Stale:
+		z.settling = nil
+		z.gate.epoch.Add(1)
+		if len(batch) > 1 && slices.ContainsFunc(batch, func(j *job) bool { return j.stale > 0 }) {
+			// Reading again did not help, so one of them is to blame.
+			return z.split(batch)
+		}
+		z.requeue(batch, err)
+	case class == fault.Rejected && len(batch) > 1:
+		return z.split(batch)
+	case class == fault.Rejected:
+		z.mu.Lock()
+		z.reject(batch[0].change, err)
+		z.mu.Unlock()
+		finish(batch, err)
+	default:
+		if class == fault.Unavailable {
+			z.gate.epoch.Add(1) // It may have been applied.
+		}
+		finish(batch, err)
+		return err
+	}
+	return nil
+}
+
+func (z *Zone) split(batch []*job) error {
+	half := len(batch) / 2
+	if err := z.send(batch[:half]); err != nil {
+		finish(batch[half:], err)
+		return err
+	}
+	return z.send(batch[half:])
+}
+
+// requeue has jobs planned again, against a fresh listing.
+func (z *Zone) requeue(batch []*job, err error) {
+	z.mu.Lock()
+	defer z.mu.Unlock()
+	for _, j := range batch {
+		if j.stale++; j.stale >= maxStale {
+			j.done <- err
+		} else {
+			z.setQueue(append(z.queue, j))
+		}
+	}
+	z.rush()
+}
+
+// commit puts a batch into the snapshot, as the vendor stored it.
+func (z *Zone) commit(batch []*job, stored []dns.Set) {
+	byName := make(map[string]*dns.Set, len(stored))
+	for i := range stored {
+		byName[stored[i].Name] = &stored[i]
+	}
+	results := make([]error, len(batch))
+	var changed []string
+
+	z.mu.Lock()
+	if epoch := z.gate.epoch.Add(1); z.epoch == epoch-1 {
+		z.epoch = epoch
+	}
+	for i, j := range batch {
+		before := z.snapshot.At(j.name)
+		z.snapshot.Apply(dns.Change{Name: j.name, Old: j.change.Old, New: byName[j.name]})
+		if !slices.EqualFunc(before, z.snapshot.At(j.name), dns.Set.Equal) {
+			changed = append(changed, j.name)
+		}
+		if settle := z.info.Capabilities.Settle; settle > 0 {
+			z.settling = append(z.settling, overwritten{j.name, before, time.Now().Add(settle)})
+		}
+		// A vendor that stores something else than it was sent would be written forever.
+		if again, err := j.plan(z.snapshot); err == nil && !again.Empty() {
+			results[i] = fault.Rejected.Errorf("%s stored something else than it was sent: make the spec match status.atProvider", z.info.Capabilities.Backend)
+			z.reject(again, results[i])
+		} else {
+			delete(z.rejected, j.name)
+		}
+	}
+	z.mu.Unlock()
+
+	for i, j := range batch {
+		j.done <- results[i]
+	}
+	z.wake(changed)
+}
+
+// A rejection holds back a set that the vendor refused. Each retry would cost
+// metered calls, and spoil the batch of others.
+type rejection struct {
+	set   dns.Set
+	err   error
+	hold  time.Duration
+	until time.Time
+}
+
+// reject holds a change back. The caller holds mu, as for rejectedBefore.
+func (z *Zone) reject(c dns.Change, err error) {
+	if c.New == nil || z.info.Capabilities.BatchEvery == 0 {
+		return
+	}
+	poll := z.account.hub.opts.Poll
+	hold := poll
+	if last, ok := z.rejected[c.Name]; ok && last.set.Equal(*c.New) {
+		hold = min(2*last.hold, maxHold*poll)
+	}
+	maps.DeleteFunc(z.rejected, func(_ string, r rejection) bool { return time.Since(r.until) > maxHold*poll })
+	z.rejected[c.Name] = rejection{*c.New, err, hold, time.Now().Add(hold)}
+}
+
+func (z *Zone) rejectedBefore(c dns.Change) error {
+	if r, ok := z.rejected[c.Name]; ok && c.New != nil && r.set.Equal(*c.New) && time.Now().Before(r.until) {
+		return r.err
+	}
+	return nil
+}

@@ -1,0 +1,190 @@
+package zonesync
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+const (
+	// batchBurst is how many lone writes may follow each other closely.
+	batchBurst = 12
+	// eagerBatches is how many of them leave without a look for company.
+	eagerBatches = 2
+	// linger is how long the others look.
+	linger = 150 * time.Millisecond
+)
+
+// A Plan returns the change to make at one name, given the zone as it is just
+// before the write. It may be called more than once, and must not block.
+type Plan func(*dns.Snapshot) (dns.Change, error)
+
+type job struct {
+	name   string
+	plan   Plan
+	change dns.Change
+	// stale counts the times that its batch did not match the zone.
+	stale int
+	done  chan error
+}
+
+// Write queues a plan, and returns when its change is in the snapshot or has
+// failed. If ctx ends first, a change that has not left is withdrawn.
+func (z *Zone) Write(ctx context.Context, name string, plan Plan) error {
+	j := &job{name: name, plan: plan, done: make(chan error, 1)}
+	z.mu.Lock()
+	if _, ok := z.rejected[name]; ok && z.snapshot != nil {
+		// A change that is held back is not worth a listing either.
+		if c, err := plan(z.snapshot); err == nil && z.rejectedBefore(c) != nil {
+			defer z.mu.Unlock()
+			return z.rejected[name].err
+		}
+	}
+	z.setQueue(append(z.queue, j))
+	if !z.writing {
+		z.writing = true
+		go z.drain()
+	}
+	full := len(z.queue) >= z.info.Capabilities.BatchSize
+	z.mu.Unlock()
+	if full {
+		z.rush()
+	} else if a := z.account; a.queued.Load() >= int64(a.hub.opts.Saturation) {
+		slices.MaxFunc(append([]*Zone{z}, a.current()...), func(a, b *Zone) int { return a.waiting() - b.waiting() }).rush()
+	}
+
+	select {
+	case err := <-j.done:
+		return err
+	case <-ctx.Done():
+	}
+	z.mu.Lock()
+	i := slices.Index(z.queue, j)
+	if i >= 0 {
+		z.setQueue(slices.Delete(z.queue, i, i+1))
+	}
+	z.mu.Unlock()
+	if i >= 0 {
+		return fault.Unavailable.Errorf("the change waited too long for the vendor, and was withdrawn: %w", ctx.Err())
+	}
+	return <-j.done
+}
+
+// setQueue keeps the account's count. The caller holds mu.
+func (z *Zone) setQueue(queue []*job) {
+	z.account.queued.Add(int64(len(queue) - len(z.queue)))
+	z.queue = queue
+}
+
+func (z *Zone) waiting() int {
+	z.mu.RLock()
+	defer z.mu.RUnlock()
+	return len(z.queue)
+}
+
+func (z *Zone) rush() {
+	select {
+	case z.hurry <- struct{}{}:
+	default:
+	}
+}
+
+// drain is the zone's one writer. It runs while the queue has jobs.
+func (z *Zone) drain() {
+	for {
+		z.mu.Lock()
+		z.writing = len(z.queue) > 0
+		writing, caps := z.writing, z.info.Capabilities
+		z.mu.Unlock()
+		if !writing {
+			return
+		}
+		z.gather(caps.BatchEvery)
+		err := z.exclusively(z.account.hub.ctx, func() error {
+			maxAge := time.Duration(0)
+			if caps.Conditional {
+				maxAge = anyAge
+			}
+			if err := z.refresh(maxAge); err != nil {
+				return err
+			}
+			if batch := z.take(); len(batch) > 0 {
+				_ = z.send(batch) // Each job has its outcome.
+			}
+			return nil
+		})
+		if err != nil {
+			z.mu.Lock()
+			finish(z.queue, err)
+			z.setQueue(nil)
+			z.mu.Unlock()
+		}
+	}
+}
+
+// gather waits for a fuller batch, where calls are metered and writes keep coming.
+func (z *Zone) gather(every time.Duration) {
+	if every == 0 {
+		return
+	}
+	wait := func(d time.Duration) (undisturbed bool) {
+		select {
+		case <-time.After(d):
+			return true
+		case <-z.hurry:
+		case <-z.account.hub.ctx.Done():
+		}
+		return false
+	}
+	busy := z.pace.Tokens() < batchBurst-eagerBatches+1
+	if busy && wait(linger) && (z.waiting() > 1 || z.pace.Tokens() < 1) {
+		wait(time.Until(z.lastBatch.Add(every)))
+	}
+	z.pace.Allow()
+	z.lastBatch = time.Now()
+}
+
+// take plans the queued jobs, and returns as many changes as fit in a batch,
+// each at another name. Jobs that need no write end here.
+func (z *Zone) take() []*job {
+	z.mu.Lock()
+	defer z.mu.Unlock()
+	var batch, later []*job
+	names, room := map[string]bool{}, z.info.Capabilities.BatchSize
+	for _, j := range z.queue {
+		if names[j.name] || room <= 0 {
+			later = append(later, j)
+			continue
+		}
+		var err error
+		if j.change, err = j.plan(z.snapshot); err == nil {
+			err = z.rejectedBefore(j.change)
+		}
+		switch {
+		case err != nil || j.change.Empty():
+			j.done <- err
+		case j.change.Size() > room && len(batch) > 0:
+			later, room = append(later, j), 0
+		default:
+			batch, names[j.name], room = append(batch, j), true, room-j.change.Size()
+		}
+	}
+	z.setQueue(later)
+	select {
+	case <-z.hurry:
+	default:
+	}
+	if room <= 0 && len(later) > 0 {
+		z.rush()
+	}
+	return batch
+}
+
+func finish(jobs []*job, err error) {
+	for _, j := range jobs {
+		j.done <- err
+	}
+}

@@ -1,0 +1,244 @@
+package zonesync
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+)
+
+// A Zone is one zone as one account sees it.
+type Zone struct {
+	account  *Account
+	id, name string
+	gate     *gate
+	// io is held across every vendor call for the zone, so a listing that
+	// began before a write cannot undo it. It is taken after the gate.
+	io lock
+
+	mu       sync.RWMutex
+	info     backend.Zone
+	snapshot *dns.Snapshot
+	reading  reading
+	version  string // The vendor's, when the snapshot was read.
+	epoch    uint64 // The gate's, when the snapshot was last right.
+	queue    []*job
+	writing  bool
+	rejected map[string]rejection
+
+	// hurry cuts short the wait for a fuller batch.
+	hurry chan struct{}
+	// The writer alone uses these.
+	pace      *rate.Limiter
+	lastBatch time.Time
+	// settling is guarded by io.
+	settling []overwritten
+}
+
+// overwritten is what a name held before a recent write.
+type overwritten struct {
+	name  string
+	node  []dns.Set
+	until time.Time
+}
+
+func (a *Account) newZone(info backend.Zone) *Zone {
+	return &Zone{
+		account: a, id: info.ID, name: info.Name, info: info, gate: a.hub.gate(a.location + " " + info.ID), io: newLock(),
+		hurry: make(chan struct{}, 1), rejected: map[string]rejection{},
+		pace: rate.NewLimiter(rate.Every(info.Capabilities.BatchEvery), batchBurst),
+	}
+}
+
+// Name returns the zone's canonical name.
+func (z *Zone) Name() string { return z.name }
+
+// Info returns what the vendor last said about the zone.
+func (z *Zone) Info() backend.Zone {
+	z.mu.RLock()
+	defer z.mu.RUnlock()
+	return z.info
+}
+
+func (z *Zone) setInfo(info backend.Zone) {
+	z.mu.Lock()
+	old := z.info
+	z.info = info
+	z.mu.Unlock()
+	if old.Status != info.Status || old.Settings != info.Settings || !slices.Equal(old.NameServers, info.NameServers) {
+		z.account.hub.wake(topic{zone: z})
+	}
+}
+
+// Err returns why the zone could not be read, if that is so.
+func (z *Zone) Err() error {
+	z.mu.RLock()
+	defer z.mu.RUnlock()
+	return z.err()
+}
+
+func (z *Zone) err() error {
+	if z.info.Err != nil {
+		return z.info.Err
+	}
+	return z.reading.err
+}
+
+// Watch keeps the zone polled, and wakes a watcher when the sets at a name
+// change, or with the name "", when anything does.
+func (z *Zone) Watch(w Watcher, name string) { z.account.hub.watch(w, topic{zone: z, name: name}) }
+
+// Read calls view with the snapshot, which it must not keep or change. A zone
+// that could not be listed gives an error, never an old or empty snapshot.
+func (z *Zone) Read(ctx context.Context, view func(*dns.Snapshot)) error {
+	for {
+		if err := z.Refresh(ctx, anyAge); err != nil {
+			return err
+		}
+		z.mu.RLock()
+		s := z.snapshot
+		if s != nil {
+			view(s)
+		}
+		z.mu.RUnlock()
+		if s != nil {
+			return nil
+		}
+	}
+}
+
+// Refresh lists the zone unless the snapshot is right, and no older than maxAge.
+func (z *Zone) Refresh(ctx context.Context, maxAge time.Duration) error {
+	if due, err := z.due(maxAge); !due {
+		return err
+	}
+	if err := z.io.acquire(ctx); err != nil {
+		return err
+	}
+	defer z.io.release()
+	return z.refresh(maxAge)
+}
+
+func (z *Zone) due(maxAge time.Duration) (bool, error) {
+	z.mu.RLock()
+	defer z.mu.RUnlock()
+	if z.epoch != z.gate.epoch.Load() {
+		maxAge = 0
+	}
+	return z.info.Err == nil && z.reading.due(maxAge, z.account.hub.opts.Poll), z.err()
+}
+
+// refresh is Refresh for a caller that holds io.
+func (z *Zone) refresh(maxAge time.Duration) error {
+	if due, err := z.due(maxAge); !due {
+		return err
+	}
+	hub := z.account.hub
+	z.mu.RLock()
+	info, last, old := z.info, z.reading, z.snapshot
+	z.mu.RUnlock()
+
+	start, epoch := time.Now(), z.gate.epoch.Load()
+	sets, err := patiently(hub.ctx, last, func() ([]dns.Set, error) { return z.account.backend.List(hub.ctx, info) })
+	next := old
+	var changed []string
+	if err == nil {
+		if next = dns.NewSnapshot(z.name, sets); old != nil {
+			z.keepSettling(old, next, start)
+			changed = old.Changed(next)
+		}
+	}
+	z.mu.Lock()
+	z.snapshot, z.reading, z.version, z.epoch = next, last.then(start, err), info.Version, epoch
+	z.mu.Unlock()
+	z.wake(changed)
+	return err
+}
+
+// keepSettling keeps recent writes that a listing does not show yet.
+func (z *Zone) keepSettling(old, next *dns.Snapshot, start time.Time) {
+	z.settling = slices.DeleteFunc(z.settling, func(o overwritten) bool { return start.After(o.until) })
+	for _, o := range z.settling {
+		if slices.EqualFunc(o.node, next.At(o.name), dns.Set.Equal) {
+			next.Put(o.name, old.At(o.name))
+		}
+	}
+}
+
+func (z *Zone) wake(names []string) {
+	if len(names) == 0 {
+		return
+	}
+	topics := []topic{{zone: z}}
+	for _, name := range names {
+		topics = append(topics, topic{zone: z, name: name})
+	}
+	z.account.hub.wake(topics...)
+}
+
+// poll lists a watched zone unless its version shows that nothing changed, and
+// lets go of one that is not watched.
+func (z *Zone) poll(ctx context.Context) {
+	if z.io.acquire(ctx) != nil {
+		return
+	}
+	defer z.io.release()
+	z.mu.Lock()
+	watched := z.account.hub.watched(z)
+	maxAge := z.account.hub.opts.Poll / 2
+	switch {
+	case !watched:
+		z.snapshot, z.reading = nil, reading{}
+	case z.info.Version == "":
+	case z.info.Version == z.version:
+		maxAge = anyAge
+	default:
+		maxAge = 0
+	}
+	z.mu.Unlock()
+	if watched {
+		_ = z.refresh(maxAge) // Err has it.
+	}
+}
+
+// Update changes the zone's settings.
+func (z *Zone) Update(ctx context.Context, s backend.ZoneSettings) error {
+	return z.account.manage(ctx, z.id, func(m backend.ZoneManager) (*backend.Zone, error) {
+		info, err := m.UpdateZone(z.account.hub.ctx, z.Info(), s)
+		return &info, err
+	})
+}
+
+// Delete deletes the zone if a fresh listing passes the check. No write of
+// this process comes between the two.
+func (z *Zone) Delete(ctx context.Context, check func(*dns.Snapshot) error) error {
+	return z.exclusively(ctx, func() error {
+		if err := z.refresh(0); err != nil {
+			return err
+		}
+		if err := check(z.snapshot); err != nil {
+			return err
+		}
+		return z.account.manage(ctx, z.id, func(m backend.ZoneManager) (*backend.Zone, error) {
+			return nil, m.DeleteZone(z.account.hub.ctx, z.Info())
+		})
+	})
+}
+
+// exclusively runs f while nothing else writes the zone or changes its snapshot.
+func (z *Zone) exclusively(ctx context.Context, f func() error) error {
+	if err := z.gate.acquire(ctx); err != nil {
+		return err
+	}
+	defer z.gate.release()
+	if err := z.io.acquire(ctx); err != nil {
+		return err
+	}
+	defer z.io.release()
+	return f()
+}

@@ -1,0 +1,80 @@
+package ownership
+
+import (
+	"slices"
+
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// Adopt says when a resource takes over what it did not create.
+type Adopt string
+
+// Adoption policies. Anything else means never.
+const (
+	IfIdentical Adopt = "IfIdentical"
+	Always      Adopt = "Always"
+)
+
+// A Claimant is a resource that wants a thing.
+type Claimant struct {
+	OwnerID string
+	Holder  Holder
+	Adopt   Adopt
+
+	// AdoptFrom lists the other owners whose things may be taken.
+	AdoptFrom []string
+
+	// Rivals names the other live resources that want the same thing. A marker
+	// whose holder is not among them is an orphan.
+	Rivals map[Holder]string
+}
+
+// Marker returns the marker that the claimant writes.
+func (c Claimant) Marker() Marker { return Mark(c.OwnerID, c.Holder) }
+
+// A Thing is something that exists at a vendor.
+type Thing struct {
+	// Label names it in messages.
+	Label  string
+	Marker Marker
+
+	// Identical is whether it is as the claimant wants it already.
+	Identical bool
+
+	// Empty is whether the marker is all that is left of it.
+	Empty bool
+}
+
+// Take returns nil if the claimant holds the thing or may take it over, and
+// otherwise a Conflict.
+func (c Claimant) Take(t Thing) error {
+	if t.Marker == c.Marker() {
+		return nil
+	}
+	state := "has no ownership marker"
+	if t.Marker != "" {
+		owner, holder, ok := t.Marker.Parse()
+		rival, live := c.Rivals[holder]
+		switch {
+		case !ok:
+			return fault.Conflict.Errorf("%s has an ownership marker that this version cannot read (%.100q): upgrade the provider, or remove the marker", t.Label, t.Marker)
+		case owner != c.OwnerID && !slices.Contains(c.AdoptFrom, owner):
+			return fault.Conflict.Errorf("%s belongs to the installation %q: remove it there, or list that owner in the provider config's adoptFrom.ownerIDs", t.Label, owner)
+		case holder == c.Holder:
+			return nil
+		case live:
+			return fault.Conflict.Errorf("%s is held by %s: delete one of the two, or use another name", t.Label, rival)
+		case t.Empty:
+			return nil
+		}
+		state = "was left behind by a resource that is gone"
+	}
+	switch {
+	case c.Adopt == Always, c.Adopt == IfIdentical && t.Identical:
+		return nil
+	case c.Adopt == IfIdentical:
+		return fault.Conflict.Errorf("%s %s, and differs from the spec: make the spec match it, or set adopt to Always", t.Label, state)
+	default:
+		return fault.Conflict.Errorf("%s exists and %s: remove it at the vendor, or take it over by setting adopt to IfIdentical or Always", t.Label, state)
+	}
+}

@@ -1,0 +1,150 @@
+package transport
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/crossplane/upjet/v2/pkg/metrics"
+
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+const (
+	// Timeout bounds one call to a vendor, so that it ends within a reconcile.
+	Timeout = 25 * time.Second
+	// MaxReply is the size of the largest reply that is read.
+	MaxReply = 64 << 20
+	// headroom is left of the vendor's quota for calls under way and for people.
+	headroom = 5
+	// maxWait bounds what a header can make a credential wait.
+	maxWait = 24 * time.Hour
+)
+
+// A Client makes the HTTP calls of one credential. It never retries and
+// follows no redirect. Every reply but a 2xx becomes an error with a class, so
+// SDKs, which drop headers and detail, never see one.
+type Client struct {
+	// Vendor names the vendor in messages and metrics.
+	Vendor string
+	Budget *Budget
+	// Percent of the quota that may be spent.
+	Percent int
+	// Lockout is how long to stop after a 429 that gives no time.
+	Lockout time.Duration
+	// Explain turns a 4xx reply into an error with a class.
+	Explain func(status int, body []byte) error
+	// Secrets are kept out of errors, in case the vendor repeats them.
+	Secrets []string
+}
+
+// HTTP returns the client in the form that SDKs take.
+func (c *Client) HTTP() *http.Client { return &http.Client{Transport: c} }
+
+// RoundTrip implements http.RoundTripper.
+func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
+	if err := c.Budget.Take(c.Percent); err != nil {
+		if req.Body != nil {
+			_ = req.Body.Close()
+		}
+		return nil, err
+	}
+	Count(c.Vendor, req.Method)
+	ctx, cancel := context.WithTimeout(req.Context(), Timeout)
+	defer cancel()
+	rsp, err := http.DefaultTransport.RoundTrip(req.WithContext(ctx))
+	if err != nil {
+		return nil, Unreachable(c.Vendor, err)
+	}
+	c.follow(rsp.Header)
+	body, err := io.ReadAll(io.LimitReader(rsp.Body, MaxReply+1))
+	_ = rsp.Body.Close()
+	switch status := rsp.StatusCode; {
+	case status == http.StatusTooManyRequests:
+		wait := seconds(rsp.Header.Get("Retry-After"), c.Lockout)
+		c.Budget.Follow(0, wait)
+		return nil, fault.ThrottledUntil(c.Budget.now().Add(wait), "the vendor's rate limit for this credential is spent; work resumes when it resets")
+	case err != nil:
+		return nil, Unreachable(c.Vendor, err)
+	case len(body) > MaxReply:
+		return nil, fault.Unavailable.Errorf("%s sent a reply of more than %d MiB, which is not read", c.Vendor, MaxReply>>20)
+	case status/100 == 4 && status != http.StatusRequestTimeout:
+		for _, s := range c.Secrets {
+			body = bytes.ReplaceAll(body, []byte(s), []byte("[secret]"))
+		}
+		return nil, c.Explain(status, body)
+	case status/100 != 2:
+		return nil, fault.Unavailable.Errorf("%s answered with HTTP %d; the call is retried", c.Vendor, status)
+	}
+	rsp.Body = io.NopCloser(bytes.NewReader(body))
+	return rsp, nil
+}
+
+// follow reads the RateLimit headers, each a list of "name";key=value items.
+func (c *Client) follow(h http.Header) {
+	if left, reset, ok := tightest(h, "Ratelimit", "r", "t"); ok {
+		// The reset time is rounded to seconds.
+		c.Budget.Follow(left-headroom, reset+time.Second)
+	}
+	if calls, window, ok := tightest(h, "Ratelimit-Policy", "q", "w"); ok && calls > 0 && window > 0 {
+		c.Budget.SetQuota(Quota{Calls: calls, Window: window})
+	}
+}
+
+// tightest returns the item of a header with the lowest count.
+func tightest(h http.Header, name, countKey, secondsKey string) (count int, d time.Duration, ok bool) {
+	for item := range strings.SplitSeq(strings.Join(h.Values(name), ","), ",") {
+		params, _ := url.ParseQuery(strings.NewReplacer(";", "&", " ", "").Replace(item)) // What does parse is enough.
+		n, err := strconv.Atoi(params.Get(countKey))
+		if err == nil && (!ok || n < count) {
+			count, d, ok = n, seconds(params.Get(secondsKey), 0), true
+		}
+	}
+	return count, d, ok
+}
+
+func seconds(text string, fallback time.Duration) time.Duration {
+	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 32)
+	if err != nil || n < 0 {
+		return fallback
+	}
+	return min(time.Duration(n)*time.Second, maxWait)
+}
+
+// Count adds a call to upjet_resource_external_api_calls_total.
+func Count(vendor, operation string) {
+	metrics.ExternalAPICalls.WithLabelValues(vendor, operation).Inc()
+}
+
+// Unreachable returns the error for a call that got no reply. It leaves out
+// the local port, which would make every failure a new message.
+func Unreachable(vendor string, err error) error {
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		err = op.Err
+	}
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		err = errors.New("cannot resolve " + lookup.Name)
+	}
+	return fault.Unavailable.Errorf("no reply from %s (%w): check its address and the network; the call is retried", vendor, err)
+}
+
+// Cause returns the error with a class that an SDK has wrapped in words of its
+// own. Any other error means that the SDK could not read the reply.
+func Cause(vendor string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if u, ok := errors.AsType[*url.Error](err); ok {
+		if _, classed := errors.AsType[fault.Class](u.Err); classed {
+			return u.Err
+		}
+	}
+	return fault.Unavailable.Errorf("cannot read the reply from %s: %w", vendor, err)
+}
