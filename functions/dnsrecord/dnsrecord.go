@@ -1,0 +1,179 @@
+// Package dnsrecord composes a DNSRecord, or its claim, into one Record for
+// each of its integrations.
+package dnsrecord
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	inputv1 "github.com/frontage-io/frontage/apis/input/v1alpha1"
+	"github.com/frontage-io/frontage/functions/step"
+	"github.com/frontage-io/frontage/internal/access"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// keyPrefix starts the keys of the Records in the pipeline. Crossplane stores
+// keys on composed resources, and names are made from them: they must not change.
+const keyPrefix = "frontage-record/"
+
+func (i integration) key() string { return keyPrefix + i.String() }
+
+// Run is the function.
+func Run(s *step.Step) error {
+	spec, err := readSpec(s)
+	if err != nil {
+		return err
+	}
+	requester, err := s.Requester()
+	if err != nil {
+		return err
+	}
+	if requester.Namespace == "" {
+		return fmt.Errorf("%s %s has no claim, so there is no namespace for its Records: create a DNSRecordClaim or a DNSRecord instead", requester.Kind, requester.Name)
+	}
+	observed, err := step.Observed[dnsv1.Record](s, keyPrefix)
+	if err != nil {
+		return err
+	}
+	var live []integration
+	for key := range observed {
+		kind, name, _ := strings.Cut(strings.TrimPrefix(key, keyPrefix), "/")
+		live = append(live, integration{kind, name})
+	}
+	slices.SortFunc(live, compare)
+
+	fqdn, nameErr := dns.ParseName(string(spec.Name))
+	typ, _ := dns.ParseType(spec.Type) // The Record reports a bad one.
+	all, supplied, err := candidates(s, access.Request{Namespace: requester.Namespace, Kind: dnsv1.RecordKind, Hostname: fqdn, Type: typ})
+	if err != nil {
+		return err
+	}
+	c := choice{use: live, incomplete: true}
+	switch {
+	case nameErr != nil:
+		c.problem = problem(string(fault.InvalidSpec), "spec.name: %v", nameErr)
+	case !supplied:
+		c.problem = problem(string(xpv2.ReasonCreating), "waiting for Crossplane to supply the provider configs")
+	default:
+		c = choose(fqdn, spec.Integrations, all, live)
+	}
+
+	// Cloudflare's settings go to Cloudflare alone. If they have nowhere to go,
+	// each Record gets them and says that it cannot take them.
+	takesExtras := func(in integration) bool {
+		if i := slices.IndexFunc(all, func(c candidate) bool { return c.integration == in }); i >= 0 {
+			return all[i].cloudflare
+		}
+		return observed[in.key()].ForProvider.Cloudflare != nil
+	}
+	selective := c.incomplete || slices.Contains(spec.Integrations, compositev1.AllIntegrations) || slices.ContainsFunc(c.use, takesExtras)
+
+	status := compositev1.DNSRecordStatus{FQDN: fqdn}
+	for _, in := range c.use {
+		r := record(requester, in, spec)
+		if selective && !takesExtras(in) {
+			r.Spec.ForProvider.Cloudflare = nil
+		}
+		state := stateOf(in, r.Name, observed[in.key()])
+		if err := s.Compose(in.key(), r, state.Ready); err != nil {
+			return err
+		}
+		status.Integrations = append(status.Integrations, state)
+		if state.Reason != string(xpv2.ReasonAvailable) && (c.problem == nil || c.problem.Reason == string(xpv2.ReasonCreating)) {
+			c.problem = problem(state.Reason, "%s: %s", in.name, state.Message)
+		}
+	}
+	s.Conclude(c.problem, !c.incomplete)
+	return s.SetStatus(status)
+}
+
+// readSpec returns the composite's spec with the input's defaults.
+func readSpec(s *step.Step) (compositev1.DNSRecordSpec, error) {
+	in, err := step.Input[inputv1.DNSRecordInput](s)
+	if err != nil {
+		return compositev1.DNSRecordSpec{}, err
+	}
+	xr, err := step.Decode[struct{ Spec compositev1.DNSRecordSpec }](s.Request.GetObserved().GetComposite().GetResource())
+	if err != nil {
+		return compositev1.DNSRecordSpec{}, fmt.Errorf("the composite's spec is not that of a DNSRecord: %w", err)
+	}
+	spec := xr.Spec
+	spec.TTL = cmp.Or(spec.TTL, in.Defaults.TTL)
+	if len(spec.Integrations) == 0 {
+		spec.Integrations = in.Defaults.Integrations
+	}
+	return spec, nil
+}
+
+// candidates returns the cluster's configs, and those of the request's namespace.
+func candidates(s *step.Step, r access.Request) (all []candidate, supplied bool, err error) {
+	cluster, hasCluster, err := step.Require[configv1.ClusterProviderConfig](s, configv1.GroupVersion.WithKind(configv1.ClusterProviderConfigKind), "")
+	if err != nil {
+		return nil, false, err
+	}
+	local, hasLocal, err := step.Require[configv1.ProviderConfig](s, configv1.GroupVersion.WithKind(configv1.ProviderConfigKind), r.Namespace)
+	for _, cfg := range cluster {
+		all = append(all, newCandidate(configv1.ClusterProviderConfigKind, cfg, r))
+	}
+	for _, cfg := range local {
+		all = append(all, newCandidate(configv1.ProviderConfigKind, cfg, r))
+	}
+	return all, hasCluster && hasLocal, err
+}
+
+// A manifest is a Record to apply. A Record's own spec would leave out empty
+// management policies, and so turn "pause" into "do everything".
+type manifest struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta `json:"metadata"`
+
+	Spec struct {
+		ProviderConfigRef  xpv2.ProviderConfigReference `json:"providerConfigRef"`
+		ManagementPolicies []xpv2.ManagementAction      `json:"managementPolicies,omitzero"`
+		ForProvider        dnsv1.RecordParameters       `json:"forProvider"`
+	} `json:"spec"`
+}
+
+func record(requester step.Requester, in integration, spec compositev1.DNSRecordSpec) *manifest {
+	r := &manifest{
+		TypeMeta:   metav1.TypeMeta{APIVersion: dnsv1.GroupVersion.String(), Kind: dnsv1.RecordKind},
+		ObjectMeta: metav1.ObjectMeta{Namespace: requester.Namespace, Name: requester.ChildName(in.name, in.key())},
+	}
+	r.Spec.ProviderConfigRef = xpv2.ProviderConfigReference{Kind: in.kind, Name: in.name}
+	r.Spec.ManagementPolicies = spec.ManagementPolicies
+	r.Spec.ForProvider = dnsv1.RecordParameters{Name: spec.Name, RecordSet: spec.RecordSet}
+	return r
+}
+
+// stateOf says how a Record is doing, in terms of the composite's fields.
+func stateOf(in integration, name string, observed *dnsv1.Record) compositev1.IntegrationStatus {
+	state := compositev1.IntegrationStatus{
+		Name: in.name, Kind: in.kind, Record: name, Reason: string(xpv2.ReasonCreating), Message: "waiting for the Record",
+	}
+	if observed == nil {
+		return state
+	}
+	ready, synced := observed.GetCondition(xpv2.TypeReady), observed.GetCondition(xpv2.TypeSynced)
+	state.Record, state.Zone, state.Ready = observed.Name, observed.AtProvider.Zone, ready.Status == corev1.ConditionTrue
+	shown := ready
+	if synced.Status == corev1.ConditionFalse && !fault.Class(ready.Reason).Refusal() {
+		shown = synced
+	}
+	if shown.Reason != "" {
+		state.Reason, state.Message = string(shown.Reason), strings.ReplaceAll(shown.Message, "spec.forProvider", "spec")
+	}
+	if state.Message == "" && shown.Status != corev1.ConditionTrue {
+		state.Message = "the Record " + observed.Name + " is " + state.Reason
+	}
+	return state
+}

@@ -1,0 +1,202 @@
+// Package step gives a function typed access to one step of a pipeline. What
+// earlier steps produced passes through unless the function replaces it.
+package step
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+	"time"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"github.com/crossplane/function-sdk-go/response"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/structpb"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Crossplane watches all that a function reads, so these only mend missed events.
+const (
+	WaitingTTL = 30 * time.Second
+	ReadyTTL   = 30 * time.Minute
+)
+
+// Configured is the condition that says why a composite is not as asked.
+const Configured = "Configured"
+
+// A Step is one call of a function.
+type Step struct {
+	Request  *fnv1.RunFunctionRequest
+	Response *fnv1.RunFunctionResponse
+}
+
+// New returns a step whose response has all that earlier steps desired.
+func New(req *fnv1.RunFunctionRequest) *Step {
+	rsp := response.To(req, WaitingTTL)
+	if rsp.GetDesired() == nil {
+		rsp.Desired = &fnv1.State{}
+	}
+	if rsp.GetDesired().GetResources() == nil {
+		rsp.Desired.Resources = map[string]*fnv1.Resource{}
+	}
+	if rsp.GetDesired().GetComposite() == nil {
+		rsp.Desired.Composite = &fnv1.Resource{}
+	}
+	return &Step{Request: req, Response: rsp}
+}
+
+// Decode reads an object. It ignores fields that T lacks.
+func Decode[T any](s *structpb.Struct) (*T, error) { return decode[T](s, false) }
+
+// Input reads the step's input. Nothing has validated it, so a field that T
+// lacks is an error.
+func Input[T any](s *Step) (*T, error) {
+	in, err := decode[T](s.Request.GetInput(), true)
+	if err != nil {
+		return nil, fmt.Errorf("the step's input is not valid: %w", err)
+	}
+	return in, nil
+}
+
+func decode[T any](s *structpb.Struct, strict bool) (*T, error) {
+	raw, err := json.Marshal(s.AsMap())
+	if err != nil {
+		return nil, err
+	}
+	d := json.NewDecoder(bytes.NewReader(raw))
+	if strict {
+		d.DisallowUnknownFields()
+	}
+	out := new(T)
+	return out, d.Decode(out)
+}
+
+func encode(v any) (*structpb.Struct, error) {
+	raw, err := json.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	s := &structpb.Struct{}
+	return s, s.UnmarshalJSON(raw)
+}
+
+// A Requester is what a team wrote: a namespaced composite, or the claim of a
+// classic one. Children live in its namespace.
+type Requester struct{ Kind, Namespace, Name string }
+
+// Requester returns who asked. Its namespace is "" for a classic composite without a claim.
+func (s *Step) Requester() (Requester, error) {
+	xr, err := Decode[struct {
+		metav1.PartialObjectMetadata
+		Spec struct{ ClaimRef *Requester }
+	}](s.Request.GetObserved().GetComposite().GetResource())
+	if err != nil {
+		return Requester{}, fmt.Errorf("cannot read the composite: %w", err)
+	}
+	if xr.Namespace == "" && xr.Spec.ClaimRef != nil {
+		return *xr.Spec.ClaimRef, nil
+	}
+	return Requester{Kind: xr.Kind, Namespace: xr.Namespace, Name: xr.Name}, nil
+}
+
+// ChildName returns the name of the child with the given key. Ownership
+// markers are made from it, so it must never change. The hint is for people;
+// the digest keeps apart what would read the same.
+func (r Requester) ChildName(hint, key string) string {
+	sum := sha256.Sum256([]byte(r.Kind + "/" + r.Name + "/" + key))
+	name := r.Name + "-" + hint
+	return fmt.Sprintf("%s-%x", strings.TrimRight(name[:min(len(name), 54)], "-."), sum[:4])
+}
+
+// Require asks for every object of a kind, in one namespace if that is not "".
+// It returns them once Crossplane has supplied them, in a later call.
+func Require[T any](s *Step, gvk schema.GroupVersionKind, namespace string) (items []*T, supplied bool, err error) {
+	selector := &fnv1.ResourceSelector{
+		ApiVersion: gvk.GroupVersion().String(), Kind: gvk.Kind,
+		Match: &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{}},
+	}
+	if namespace != "" {
+		selector.Namespace = &namespace
+	}
+	if s.Response.GetRequirements() == nil {
+		s.Response.Requirements = &fnv1.Requirements{Resources: map[string]*fnv1.ResourceSelector{}}
+	}
+	s.Response.Requirements.Resources[gvk.Kind] = selector
+
+	found, supplied := s.Request.GetRequiredResources()[gvk.Kind]
+	for _, r := range found.GetItems() {
+		item, err := Decode[T](r.GetResource())
+		if err != nil {
+			return nil, false, fmt.Errorf("cannot read a %s: %w", gvk.Kind, err)
+		}
+		items = append(items, item)
+	}
+	return items, supplied, nil
+}
+
+// Observed returns the composed resources whose keys have a prefix.
+func Observed[T any](s *Step, prefix string) (map[string]*T, error) {
+	found := map[string]*T{}
+	for key, r := range s.Request.GetObserved().GetResources() {
+		if !strings.HasPrefix(key, prefix) {
+			continue
+		}
+		var err error
+		if found[key], err = Decode[T](r.GetResource()); err != nil {
+			return nil, fmt.Errorf("cannot read the composed resource %s: %w", key, err)
+		}
+	}
+	return found, nil
+}
+
+// Compose adds a desired resource.
+func (s *Step) Compose(key string, object any, ready bool) error {
+	r, err := encode(object)
+	if err != nil {
+		return fmt.Errorf("cannot compose %s: %w", key, err)
+	}
+	s.Response.Desired.Resources[key] = &fnv1.Resource{Resource: r, Ready: fnv1.Ready_READY_FALSE}
+	if ready {
+		s.Response.Desired.Resources[key].Ready = fnv1.Ready_READY_TRUE
+	}
+	return nil
+}
+
+// SetStatus adds fields to the composite's desired status.
+func (s *Step) SetStatus(status any) error {
+	fields, err := encode(status)
+	if err != nil {
+		return fmt.Errorf("cannot set the status: %w", err)
+	}
+	xr := s.Response.GetDesired().GetComposite()
+	if xr.GetResource().GetFields() == nil {
+		xr.Resource = &structpb.Struct{Fields: map[string]*structpb.Value{}}
+	}
+	if earlier := xr.GetResource().GetFields()["status"].GetStructValue(); len(earlier.GetFields()) > 0 {
+		maps.Copy(earlier.GetFields(), fields.GetFields())
+		return nil
+	}
+	xr.Resource.Fields["status"] = structpb.NewStructValue(fields)
+	return nil
+}
+
+// A Problem is why a composite is not as asked.
+type Problem struct{ Reason, Message string }
+
+// Conclude sets Configured, on the claim too. If the step is not complete the
+// composite is not Ready, even if it has no child to say so.
+func (s *Step) Conclude(p *Problem, complete bool) {
+	if !complete {
+		s.Response.Desired.Composite.Ready = fnv1.Ready_READY_FALSE
+	}
+	if p != nil {
+		response.ConditionFalse(s.Response, Configured, p.Reason).WithMessage(p.Message).TargetCompositeAndClaim()
+		return
+	}
+	response.ConditionTrue(s.Response, Configured, "Available").TargetCompositeAndClaim()
+	s.Response.Meta.Ttl = durationpb.New(ReadyTTL)
+}

@@ -1,0 +1,133 @@
+// Package config reconciles provider configs: it polls each one's vendor,
+// reports Healthy, and holds a config while resources use it.
+package config
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/connection"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// retryUnhealthy is how soon a config that does not work is tried again, if
+// the poll is not sooner.
+const retryUnhealthy = 10 * time.Second
+
+// Register adds the controller of both kinds of config.
+func Register(e *lifecycle.Env) {
+	e.WhenServed(func() error {
+		return ctrl.NewControllerManagedBy(e.Manager).Named("providerconfig").WithOptions(e.ForControllerRuntime()).
+			Watches(&configv1.ProviderConfig{}, &handler.EnqueueRequestForObject{}).
+			Watches(&configv1.ClusterProviderConfig{}, &handler.EnqueueRequestForObject{}).
+			WatchesRawSource(&e.Configs).
+			Complete(&reconciler{env: e, kube: e.Manager.GetClient(), announced: map[connection.Ref]news{}})
+	}, configv1.GroupVersion.WithKind(configv1.ProviderConfigKind), configv1.GroupVersion.WithKind(configv1.ClusterProviderConfigKind))
+}
+
+type reconciler struct {
+	env  *lifecycle.Env
+	kube client.Client
+
+	mu        sync.Mutex
+	announced map[connection.Ref]news
+}
+
+// news is all about a config that can change what its users do or report.
+type news struct {
+	generation         int64
+	credential, health string
+}
+
+func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	ref := connection.RefAt(req.NamespacedName)
+	cfg := ref.New()
+	if err := r.kube.Get(ctx, req.NamespacedName, cfg); kerrors.IsNotFound(err) {
+		r.env.Pool.Drop(ref)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		delete(r.announced, ref)
+		return reconcile.Result{}, nil
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+	next, err := r.reconcile(ctx, ref, cfg)
+	if kerrors.IsConflict(err) || kerrors.IsNotFound(err) {
+		return reconcile.Result{RequeueAfter: time.Second}, nil
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: max(next, time.Millisecond)}, nil
+}
+
+func (r *reconciler) reconcile(ctx context.Context, ref connection.Ref, cfg configv1.Config) (time.Duration, error) {
+	held, err := r.hold(ctx, ref, cfg)
+	if err != nil || meta.WasDeleted(cfg) && !meta.FinalizerExists(cfg, finalizer) {
+		return r.env.PollInterval, err
+	}
+
+	next, note := r.env.PollInterval, ""
+	conn, health := r.env.Pool.Reconnect(ctx, cfg, r.env.PollInterval/2)
+	if health == nil {
+		next = time.Until(conn.Account.Poll(ctx))
+		note, health = conn.Health(ctx)
+	}
+	if health != nil {
+		next = min(next, retryUnhealthy)
+	}
+	if err := r.announce(ctx, ref, cfg, health); err != nil {
+		return 0, err
+	}
+
+	status := cfg.GetStatus()
+	before := status.DeepCopy()
+	d, _ := r.env.Pool.Settings(cfg)
+	status.Backend, status.HeldSecrets = d.Name, held
+	status.SetConditions(healthy(note, health).WithObservedGeneration(cfg.GetGeneration()))
+	if equality.Semantic.DeepEqual(before, status) {
+		return next, nil
+	}
+	return next, r.kube.Status().Update(ctx, cfg)
+}
+
+func healthy(note string, err error) xpv2.Condition {
+	c := xpv2.Condition{Type: xpv2.TypeHealthy, Status: corev1.ConditionTrue, Reason: xpv2.ReasonAvailable, Message: note, LastTransitionTime: metav1.Now()}
+	if err != nil {
+		c.Status, c.Reason, c.Message = corev1.ConditionFalse, xpv2.ConditionReason(fault.ClassOf(err)), err.Error()
+	}
+	return c
+}
+
+// announce wakes a config's users when it, its credential or its health has changed.
+func (r *reconciler) announce(ctx context.Context, ref connection.Ref, cfg configv1.Config, health error) error {
+	now := news{generation: cfg.GetGeneration(), credential: r.env.Pool.Credential(ref)}
+	// A spent budget refills by itself, and is not worth a write to every status.
+	if health != nil && fault.ClassOf(health) != fault.Throttled {
+		now.health = health.Error()
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.announced[ref] == now {
+		return nil
+	}
+	if err := r.env.WakeUsers(ctx, ref); err != nil {
+		return fmt.Errorf("cannot wake the config's users: %w", err)
+	}
+	r.announced[ref] = now
+	return nil
+}

@@ -1,0 +1,66 @@
+// Package controller assembles the provider's controllers.
+package controller
+
+import (
+	"context"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"github.com/frontage-io/frontage/internal/connection"
+	"github.com/frontage-io/frontage/internal/controller/config"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
+	"github.com/frontage-io/frontage/internal/controller/record"
+	"github.com/frontage-io/frontage/internal/controller/zone"
+	"github.com/frontage-io/frontage/internal/dns/backend/all"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
+)
+
+// Options configure the controllers.
+type Options struct {
+	controller.Options
+
+	// SyncInterval is how often a Ready resource is looked at without cause.
+	SyncInterval time.Duration
+	// AllowTenantEndpoints and DefaultEndpoints are as in connection.Options.
+	AllowTenantEndpoints bool
+	DefaultEndpoints     map[string]string
+}
+
+// Setup adds every controller to a manager. Each starts once its CRD is served.
+func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
+	failed := make(chan error, 1)
+	o.Gate = new(gate.Gate[schema.GroupVersionKind])
+	env := &lifecycle.Env{Options: o.Options, Manager: mgr, SyncInterval: o.SyncInterval, Fail: func(err error) {
+		select {
+		case failed <- err:
+		default:
+		}
+	}}
+	env.Hub = zonesync.NewHub(ctx, zonesync.Options{Poll: o.PollInterval, Saturation: o.MaxConcurrentReconciles * 3 / 4, Wake: env.Wake})
+	env.Pool = connection.NewPool(connection.Options{
+		Configs: mgr.GetClient(), Secrets: mgr.GetAPIReader(), Drivers: all.Drivers(), Hub: env.Hub,
+		AllowTenantEndpoints: o.AllowTenantEndpoints, DefaultEndpoints: o.DefaultEndpoints,
+	})
+
+	config.Register(env)
+	record.Register(ctx, env)
+	zone.Register(ctx, env)
+
+	if err := customresourcesgate.Setup(mgr, o.Options); err != nil {
+		return err
+	}
+	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		select {
+		case err := <-failed:
+			return err
+		case <-ctx.Done():
+			return nil
+		}
+	}))
+}

@@ -1,0 +1,191 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	"github.com/frontage-io/frontage/apis/common"
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/connection"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// A Client is what a kind does at its vendor.
+//
+// An error that is a refusal (see fault.Class) becomes Ready=False with that
+// reason, and nothing is written. While the resource is being deleted, one
+// from Observe means that nothing of ours is there. Any other error leaves
+// Ready as it is, and is retried.
+type Client[T Managed] interface {
+	// Observe fills status.atProvider, and makes no write.
+	Observe(context.Context, *connection.Connection, T) (Observation, error)
+	Create(context.Context, *connection.Connection, T) error
+	Update(context.Context, *connection.Connection, T) error
+	Delete(context.Context, *connection.Connection, T) error
+}
+
+// An Observation is what a Client found.
+type Observation struct {
+	// Exists is whether there is something to update or, during deletion, to delete.
+	Exists bool
+	// Adopting is whether it is not ours until updated.
+	Adopting bool
+	// Pending describes the write that is needed, and is "" if none is.
+	Pending string
+	// ExternalName is assigned unless the user has set one.
+	ExternalName string
+}
+
+// ImportName returns the external name if a user set it, which asks for an import.
+func ImportName(mg Managed) string {
+	if name := meta.GetExternalName(mg); name != mg.GetAnnotations()[common.AnnotationAssignedExternalName] {
+		return name
+	}
+	return ""
+}
+
+// Label names a resource in a message for another, which does not learn the
+// names in other namespaces.
+func Label(kind string, of, reader Managed) string {
+	if of.GetNamespace() != reader.GetNamespace() {
+		return "a " + kind + " in another namespace"
+	}
+	return "the " + kind + " " + of.GetName()
+}
+
+type connector[T Managed] struct {
+	client Client[T]
+	pool   *connection.Pool
+	events event.Recorder
+}
+
+func (c *connector[T]) Connect(ctx context.Context, mg T) (managed.TypedExternalClient[T], error) {
+	e := &external[T]{connector: c}
+	var err error
+	if e.conn, err = c.connect(ctx, mg); fault.ClassOf(err).Refusal() {
+		setReady(mg, refused(err))
+	}
+	return e, err
+}
+
+// connect returns no connection for a resource that goes without a vendor call.
+func (c *connector[T]) connect(ctx context.Context, mg T) (*connection.Connection, error) {
+	ref := connection.RefOf(mg)
+	cfg, err := c.pool.Config(ctx, ref)
+	switch {
+	case err != nil:
+		return nil, err
+	case meta.WasDeleted(mg) && cfg.GetSpec().DeletionPolicy == configv1.DeletionRetain:
+		return nil, nil //nolint:nilnil // See above.
+	case meta.WasDeleted(cfg) && !meta.FinalizerExists(mg, managed.FinalizerName):
+		return nil, fmt.Errorf("spec.providerConfigRef: %s is being deleted, and takes no new resources: name another", ref)
+	}
+	conn, err := c.pool.Connect(ctx, cfg)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ref, err)
+	}
+	return conn, nil
+}
+
+type external[T Managed] struct {
+	*connector[T]
+	conn *connection.Connection
+}
+
+func (e *external[T]) Observe(ctx context.Context, mg T) (managed.ExternalObservation, error) {
+	var absent managed.ExternalObservation
+	if e.conn == nil {
+		return absent, nil
+	}
+	o, err := e.client.Observe(ctx, e.conn, mg)
+	class, readOnly := fault.ClassOf(err), e.conn.Spec.Mode == configv1.ModeReadOnly
+	if err != nil && !class.Refusal() {
+		sessionOf(ctx).retryAt = fault.RetryAt(err)
+		return absent, err
+	}
+	if meta.WasDeleted(mg) {
+		if err == nil && o.Exists && readOnly {
+			err := fault.ReadOnly.Errorf("%s is ReadOnly, so this waits: %s; set its mode to ReadWrite, or its deletionPolicy to Retain", e.conn.Ref, o.Pending)
+			setReady(mg, refused(err))
+			return absent, err
+		}
+		return managed.ExternalObservation{ResourceExists: err == nil && o.Exists}, nil
+	}
+
+	action := xpv2.ManagementActionCreate
+	if o.Exists {
+		action = xpv2.ManagementActionUpdate
+	}
+	if err == nil && o.Pending != "" && readOnly && mg.Allows(action) {
+		err = fault.ReadOnly.Errorf("%s is ReadOnly, so this waits: %s; set its mode to ReadWrite", e.conn.Ref, o.Pending)
+	}
+	if err != nil {
+		e.refuse(mg, err)
+		// An error would be retried, and "absent" would be created.
+		return managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}, nil
+	}
+
+	if ImportName(mg) == "" {
+		meta.AddAnnotations(mg, map[string]string{meta.AnnotationKeyExternalName: o.ExternalName, common.AnnotationAssignedExternalName: o.ExternalName})
+	}
+	switch {
+	case o.Exists && !o.Adopting:
+		setReady(mg, xpv2.Available())
+	case mg.Allows(action):
+		setReady(mg, xpv2.Creating())
+	case o.Exists:
+		setReady(mg, xpv2.Unavailable().WithMessage("taking it over means writing its marker: add Update to spec.managementPolicies"))
+	default:
+		setReady(mg, xpv2.Unavailable().WithMessage("it does not exist: create it at the vendor, or add Create to spec.managementPolicies"))
+	}
+	return managed.ExternalObservation{ResourceExists: o.Exists, ResourceUpToDate: o.Pending == "", Diff: o.Pending}, nil
+}
+
+func (e *external[T]) refuse(mg T, err error) {
+	c := refused(err)
+	if !c.Equal(mg.GetCondition(xpv2.TypeReady)) {
+		e.events.Event(mg, event.Warning(event.Reason(c.Reason), err))
+	}
+	setReady(mg, c)
+	// The name is not ours, and a user who sets it must be seen to ask for an import.
+	if fault.ClassOf(err) == fault.Conflict && ImportName(mg) == "" {
+		meta.RemoveAnnotations(mg, meta.AnnotationKeyExternalName, common.AnnotationAssignedExternalName)
+	}
+}
+
+func refused(err error) xpv2.Condition {
+	c := xpv2.Unavailable().WithMessage(err.Error())
+	c.Reason = xpv2.ConditionReason(fault.ClassOf(err))
+	return c
+}
+
+func setReady(mg Managed, c xpv2.Condition) {
+	mg.SetConditions(c.WithObservedGeneration(mg.GetGeneration()))
+}
+
+func (e *external[T]) Create(ctx context.Context, mg T) (managed.ExternalCreation, error) {
+	return managed.ExternalCreation{}, wrote(ctx, e.client.Create(ctx, e.conn, mg))
+}
+
+func (e *external[T]) Update(ctx context.Context, mg T) (managed.ExternalUpdate, error) {
+	return managed.ExternalUpdate{}, wrote(ctx, e.client.Update(ctx, e.conn, mg))
+}
+
+func (e *external[T]) Delete(ctx context.Context, mg T) (managed.ExternalDelete, error) {
+	return managed.ExternalDelete{}, wrote(ctx, e.client.Delete(ctx, e.conn, mg))
+}
+
+func (e *external[T]) Disconnect(context.Context) error { return nil }
+
+// wrote asks for another look after a write that worked, or that found the
+// vendor's state changed.
+func wrote(ctx context.Context, err error) error {
+	s := sessionOf(ctx)
+	s.again, s.retryAt = err == nil || fault.ClassOf(err).Refusal(), fault.RetryAt(err)
+	return err
+}

@@ -1,0 +1,178 @@
+package lifecycle
+
+import (
+	"context"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	upjetv1 "github.com/crossplane/upjet/v2/apis/configuration/v1alpha1"
+	"github.com/crossplane/upjet/v2/pkg/reconciler/reconciliationpolicy"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	kevent "sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/frontage-io/frontage/internal/connection"
+)
+
+// Managed is a Frontage managed resource.
+type Managed interface {
+	resource.ModernManaged
+	Allows(xpv2.ManagementAction) bool
+}
+
+// A Kind is a managed resource kind.
+type Kind[T Managed] struct {
+	GVK     schema.GroupVersionKind
+	New     func() T
+	NewList func() resource.ManagedList
+	Client  Client[T]
+
+	// Indexes are fields by which the cache can list the kind.
+	Indexes map[string]func(T) string
+	// Resolve, if set, fills fields from references and selectors, and reports
+	// whether it changed any.
+	Resolve func(context.Context, T) (bool, error)
+}
+
+// Register adds a kind's controller, which starts once the kind is served.
+func Register[T Managed](ctx context.Context, e *Env, k Kind[T]) {
+	if e.kinds == nil {
+		e.kinds = map[string]*kindState{}
+	}
+	state := &kindState{newList: k.NewList}
+	e.kinds[k.GVK.Kind] = state
+	e.WhenServed(func() error { return k.setup(ctx, e, &state.queue) }, k.GVK)
+}
+
+func (k Kind[T]) setup(ctx context.Context, e *Env, queue *Queue) error {
+	mgr, name := e.Manager, managed.ControllerName(strings.ToLower(k.GVK.GroupKind().String()))
+	if err := k.index(ctx, mgr, configIndex, func(mg T) string { return connection.RefOf(mg).ID() }); err != nil {
+		return err
+	}
+	for field, value := range k.Indexes {
+		if err := k.index(ctx, mgr, field, value); err != nil {
+			return err
+		}
+	}
+	m := e.MetricOptions
+	if err := mgr.Add(statemetrics.NewMRStateRecorder(uncopied{mgr.GetClient()}, e.Logger, m.MRStateMetrics, k.NewList(), m.PollStateMetricInterval)); err != nil {
+		return err
+	}
+
+	events := event.NewAPIRecorder(mgr.GetEventRecorderFor(name)) //nolint:staticcheck // Providers may not write the newer Event API.
+	backoff := reconciliationpolicy.NewExponentialFailureRateLimiter(time.Second, time.Minute)
+	var r reconcile.Reconciler = &reconciler[T]{
+		kind: k, env: e, queue: queue, lanes: newLanes(e.MaxConcurrentReconciles), backoff: backoff,
+		inner: managed.NewReconciler(sessionManager{mgr}, resource.ManagedKind(k.GVK), k.options(e, name, events)...),
+	}
+	r = reconciliationpolicy.NewReconciler(r, mgr, k.GVK, reconciliationpolicy.WithRateLimiter(backoff), reconciliationpolicy.WithSource(e.policy))
+	options := e.ForControllerRuntime()
+	options.RateLimiter = backoff
+	return ctrl.NewControllerManagedBy(mgr).Named(name).WithOptions(options).
+		For(k.New(), builder.WithPredicates(resource.DesiredStateChanged())).
+		Watches(k.New(), e.usage()).
+		WatchesRawSource(queue).
+		Complete(ratelimiter.NewReconciler(name, r, e.GlobalRateLimiter))
+}
+
+func (k Kind[T]) index(ctx context.Context, mgr ctrl.Manager, field string, value func(T) string) error {
+	return mgr.GetFieldIndexer().IndexField(ctx, k.New(), field, func(o client.Object) []string {
+		return []string{value(o.(T))} //nolint:forcetypeassert // The index is of T.
+	})
+}
+
+func (k Kind[T]) options(e *Env, name string, events event.Recorder) []managed.ReconcilerOption {
+	o := []managed.ReconcilerOption{
+		managed.WithTypedExternalConnector[T](&connector[T]{client: k.Client, pool: e.Pool, events: events}),
+		managed.WithInitializers(),
+		managed.WithDeterministicExternalName(true),
+		managed.WithCreationGracePeriod(0),
+		managed.WithLogger(e.Logger.WithValues("controller", name)),
+		managed.WithRecorder(events),
+		managed.WithMetricRecorder(e.MetricOptions.MRMetrics),
+		managed.WithPollInterval(e.SyncInterval),
+		managed.WithMinPollInterval(time.Second),
+		managed.WithPollIntervalHook(e.interval),
+		managed.WithReferenceResolver(managed.ReferenceResolverFn(func(ctx context.Context, mg resource.Managed) error {
+			if k.Resolve == nil {
+				return nil
+			}
+			if changed, err := k.Resolve(ctx, mg.(T)); err != nil || !changed { //nolint:forcetypeassert // The reconciler is of T.
+				return err
+			}
+			return Persist(ctx)
+		})),
+	}
+	if e.Features.Enabled(feature.EnableBetaManagementPolicies) {
+		o = append(o, managed.WithManagementPolicies())
+	}
+	if e.ChangeLogOptions != nil {
+		o = append(o, managed.WithChangeLogger(e.ChangeLogOptions.ChangeLogger))
+	}
+	return o
+}
+
+// interval has a resource that waits look again at each poll, as it may wait
+// for another object. That costs no call. A Ready one is woken when need be.
+func (e *Env) interval(mg resource.Managed, d time.Duration) time.Duration {
+	if mg.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
+		return min(d, e.PollInterval)
+	}
+	return d - rand.N(d/10+1) //nolint:gosec // Jitter.
+}
+
+// policy never fails, since that would skip the reconcile without a word.
+func (e *Env) policy(ctx context.Context, _ client.Client, mg resource.Managed) (*upjetv1.ReconciliationPolicy, error) {
+	var policy *upjetv1.ReconciliationPolicy
+	if m, ok := mg.(resource.ModernManaged); ok {
+		if cfg, err := e.Pool.Config(ctx, connection.RefOf(m)); err == nil {
+			policy = cfg.GetSpec().ReconciliationPolicy
+		}
+	}
+	return policy, nil
+}
+
+// usage wakes a config that gains or loses a user.
+func (e *Env) usage() handler.EventHandler {
+	type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+	ref := func(o client.Object) connection.Ref { return connection.RefOf(o.(resource.ModernManaged)) } //nolint:forcetypeassert // Only such are watched.
+	wake := func(r connection.Ref) {
+		if r.Namespace != "" {
+			e.Configs.Add(r.Key(), 0) // Its Secret must be held before a namespace deletion takes it.
+		} else {
+			e.Configs.Add(r.Key(), time.Second)
+		}
+	}
+	return handler.Funcs{
+		CreateFunc: func(_ context.Context, ev kevent.CreateEvent, _ queue) { wake(ref(ev.Object)) },
+		DeleteFunc: func(_ context.Context, ev kevent.DeleteEvent, _ queue) { wake(ref(ev.Object)) },
+		UpdateFunc: func(_ context.Context, ev kevent.UpdateEvent, _ queue) {
+			if was, is := ref(ev.ObjectOld), ref(ev.ObjectNew); was != is {
+				wake(was)
+				wake(is)
+			}
+		},
+	}
+}
+
+// uncopied lists from the cache without a copy of each item, for a reader that
+// only counts them.
+type uncopied struct{ client.Client }
+
+func (c uncopied) List(ctx context.Context, l client.ObjectList, o ...client.ListOption) error {
+	return c.Client.List(ctx, l, append(o, client.UnsafeDisableDeepCopy)...)
+}

@@ -1,0 +1,110 @@
+package lifecycle
+
+import (
+	"context"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/crossplane/upjet/v2/pkg/reconciler/reconciliationpolicy"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/frontage-io/frontage/internal/connection"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
+)
+
+const (
+	// cacheLag is how long to wait for the cache to show a newer resource.
+	cacheLag = 100 * time.Millisecond
+	// closeTimeout bounds the writes at the end of a reconcile.
+	closeTimeout = 30 * time.Second
+)
+
+// Watcher returns a resource as zones know it.
+func Watcher(kind string, mg Managed) zonesync.Watcher {
+	return zonesync.Watcher{Kind: kind, Namespace: mg.GetNamespace(), Name: mg.GetName()}
+}
+
+// reconciler runs Crossplane's reconciler in a session and in a lane.
+type reconciler[T Managed] struct {
+	kind    Kind[T]
+	env     *Env
+	queue   *Queue
+	lanes   *lanes
+	backoff *reconciliationpolicy.ExponentialFailureRateLimiter
+	inner   reconcile.Reconciler
+
+	// written has the version of each own write until the cache shows it.
+	written sync.Map
+}
+
+func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	defer func() {
+		for _, key := range r.lanes.next() {
+			r.queue.Add(key, 0)
+		}
+	}()
+	mg := r.kind.New()
+	if err := r.env.Manager.GetClient().Get(ctx, req.NamespacedName, mg); kerrors.IsNotFound(err) {
+		r.env.Hub.Forget(zonesync.Watcher{Kind: r.kind.GVK.Kind, Namespace: req.Namespace, Name: req.Name})
+		r.written.Delete(req)
+		r.backoff.Remove(req)
+		return reconcile.Result{}, nil
+	} else if err != nil {
+		return reconcile.Result{}, err
+	}
+	if r.behind(req, mg.GetResourceVersion()) {
+		return reconcile.Result{RequeueAfter: cacheLag}, nil
+	}
+	lane := r.env.Pool.Credential(connection.RefOf(mg))
+	if !r.lanes.enter(lane, req.NamespacedName) {
+		return reconcile.Result{}, nil
+	}
+	defer r.lanes.leave(lane)
+
+	s := &session{kube: r.env.Manager.GetClient()}
+	s.keep(mg)
+	s.working = clone(mg)
+	result, err := r.run(context.WithValue(ctx, sessionKey{}, s), s, req)
+	if version := s.stored.GetResourceVersion(); version != mg.GetResourceVersion() {
+		r.written.Store(req, version)
+	}
+	switch {
+	case kerrors.IsConflict(err), kerrors.IsNotFound(err):
+		return reconcile.Result{RequeueAfter: cacheLag}, nil
+	case err == nil && !s.retryAt.IsZero():
+		return reconcile.Result{RequeueAfter: max(time.Until(s.retryAt), 0) + rand.N(time.Second) + 1}, nil //nolint:gosec // Jitter.
+	}
+	return result, err
+}
+
+// run looks again straight after a write, so that one status tells the outcome.
+func (r *reconciler[T]) run(ctx context.Context, s *session, req reconcile.Request) (reconcile.Result, error) {
+	result, err := r.inner.Reconcile(ctx, req)
+	if err == nil && s.again {
+		s.again = false
+		if result, err = r.inner.Reconcile(ctx, req); s.again {
+			result = reconcile.Result{RequeueAfter: time.Second}
+		}
+	}
+	if err != nil {
+		return result, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
+	defer cancel()
+	return result, s.close(ctx)
+}
+
+// behind reports whether the cache has yet to show this controller's last
+// write. Working from it would only end in a refused write.
+func (r *reconciler[T]) behind(req reconcile.Request, cached string) bool {
+	if written, ok := r.written.Load(req); ok {
+		if order, err := resourceversion.CompareResourceVersion(cached, written.(string)); err == nil && order < 0 { //nolint:forcetypeassert // Only strings are stored.
+			return true
+		}
+		r.written.Delete(req)
+	}
+	return false
+}

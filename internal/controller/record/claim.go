@@ -1,0 +1,80 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/connection"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+// nameIndex finds the Records at a name.
+const nameIndex = "fqdn"
+
+// claim returns a Record's right to what is at its name, given the other
+// Records there. Its want is left to the caller.
+func (e *external) claim(ctx context.Context, conn *connection.Connection, r *dnsv1.Record, a address, z backend.Zone) (dns.Claim, error) {
+	c := dns.Claim{Claimant: conn.Claimant(holderOf(r, a.typ), r.ForProvider.Adopt)}
+	c.Set = dns.Set{Name: a.name, Type: a.typ, Marker: c.Claimant.Marker()}
+	c.Former = []ownership.Marker{ownership.Mark(c.Claimant.OwnerID, ownHolder(r))}
+	if shared := ownership.Mark(c.Claimant.OwnerID, ownership.SharedHolder(r.Namespace, r.AtProvider.Type)); string(shared) == r.AtProvider.Marker {
+		c.Former = append(c.Former, shared)
+	}
+
+	var peers dnsv1.RecordList
+	if err := e.kube.List(ctx, &peers, client.MatchingFields{nameIndex: a.name}, client.UnsafeDisableDeepCopy); err != nil {
+		return c, fmt.Errorf("cannot list the other Records at %s: %w", a.name, err)
+	}
+	slices.SortFunc(peers.Items, func(a, b dnsv1.Record) int { return seniority(&a, &b) })
+	for i := range peers.Items {
+		peer := &peers.Items[i]
+		if peer.Namespace == r.Namespace && peer.Name == r.Name {
+			continue
+		}
+		label := lifecycle.Label(dnsv1.RecordKind, peer, r)
+		at := lastAddress(peer)
+		holders := []ownership.Holder{ownHolder(peer), holderOf(peer, at.typ)}
+		if _, last, ok := ownership.Marker(peer.AtProvider.Marker).Parse(); ok && last == ownership.SharedHolder(peer.Namespace, peer.AtProvider.Type) && !peer.OnlyObserves() {
+			holders = append(holders, last)
+		}
+		for _, h := range holders {
+			c.Claimant.Rivals[h] = cmp.Or(c.Claimant.Rivals[h], label)
+		}
+		if !e.shares(ctx, conn, r, peer) {
+			continue
+		}
+		want, err := wantOf(peer, at, z, c.Claimant.OwnerID)
+		if err != nil {
+			want = reported(peer) // A bad edit does not cost it the set.
+		}
+		c.Sharers = append(c.Sharers, dns.Sharer{Want: want, Label: label, Senior: seniority(peer, r) < 0})
+	}
+	return c, nil
+}
+
+// shares reports whether a peer has a say in the shared sets that r can reach.
+func (e *external) shares(ctx context.Context, conn *connection.Connection, r, peer *dnsv1.Record) bool {
+	if peer.Namespace != r.Namespace || !peer.ForProvider.Shared || peer.OnlyObserves() || meta.WasDeleted(peer) {
+		return false
+	}
+	ref := connection.RefOf(peer)
+	if ref == conn.Ref {
+		return true
+	}
+	cfg, err := e.pool.Config(ctx, ref)
+	return err == nil && cfg.GetSpec().OwnerID == conn.Spec.OwnerID && e.pool.Location(cfg) == conn.Location
+}
+
+// seniority orders Records from oldest to newest.
+func seniority(a, b *dnsv1.Record) int {
+	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}

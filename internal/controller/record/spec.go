@@ -1,0 +1,114 @@
+package record
+
+import (
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+// An address is where a Record's spec puts its set, in canonical form.
+type address struct {
+	name string
+	// zone is "" if the spec leaves it open.
+	zone string
+	typ  dns.Type
+}
+
+func (a address) externalName() string { return a.name + "/" + string(a.typ) }
+
+func invalid(field string, err error) error {
+	return fault.InvalidSpec.Errorf("spec.forProvider.%s: %w", field, err)
+}
+
+func addressOf(r *dnsv1.Record) (address, error) {
+	var a address
+	var err error
+	p := r.ForProvider
+	if a.typ, err = dns.ParseType(p.Type); err != nil {
+		return a, invalid("type", err)
+	}
+	if p.Zone == "" {
+		a.name, err = dns.ParseName(string(p.Name))
+	} else if a.zone, err = dns.ParseZone(string(p.Zone)); err != nil {
+		return a, invalid("zone", err)
+	} else {
+		a.name, err = dns.Qualify(string(p.Name), a.zone)
+	}
+	if err != nil {
+		return a, invalid("name", err)
+	}
+	if dns.Reserved(a.name) {
+		return a, fault.InvalidSpec.Errorf("spec.forProvider.name: names that start with _frontage- hold ownership markers: use another")
+	}
+	return a, nil
+}
+
+// lastAddress is addressOf, or else where the set was before the spec went bad.
+func lastAddress(r *dnsv1.Record) address {
+	a, err := addressOf(r)
+	if err != nil {
+		return address{name: r.AtProvider.FQDN, zone: r.AtProvider.Zone, typ: a.typ}
+	}
+	return a
+}
+
+// holderOf returns who holds a Record's set of the given type.
+func holderOf(r *dnsv1.Record, t dns.Type) ownership.Holder {
+	if r.ForProvider.Shared {
+		return ownership.SharedHolder(r.Namespace, string(t))
+	}
+	return ownHolder(r)
+}
+
+func ownHolder(r *dnsv1.Record) ownership.Holder {
+	return ownership.HolderOf(dnsv1.RecordKind, r.Namespace, r.Name)
+}
+
+// wantOf returns the set that a Record asks for, as the zone would store it.
+func wantOf(r *dnsv1.Record, a address, z backend.Zone, ownerID string) (dns.Want, error) {
+	p := r.ForProvider
+	w := dns.Want{
+		Set:        dns.Set{Name: a.name, Type: a.typ, TTL: ptr.Deref(p.TTL, 0), Marker: ownership.Mark(ownerID, holderOf(r, a.typ))},
+		DefaultTTL: p.TTL == nil, KeepComment: true, KeepTags: true,
+	}
+	var err error
+	if w.Set.Values, err = dns.ParseValues("spec.forProvider.values", a.typ, p.Values); err != nil {
+		return w, fault.InvalidSpec.Errorf("%w", err)
+	}
+	if cf := p.Cloudflare; cf != nil {
+		if !z.Capabilities.Cloudflare {
+			return w, fault.Unsupported.Errorf("spec.forProvider.cloudflare: %s has no such settings: remove the block, or use a Cloudflare config", z.Capabilities.Backend)
+		}
+		comment := strings.TrimSpace(ptr.Deref(cf.Comment, ""))
+		if strings.ContainsAny(comment, "\r\n") || strings.Contains(comment, "["+ownership.Prefix) {
+			return w, fault.InvalidSpec.Errorf("spec.forProvider.cloudflare.comment: it has a line break, or %q, which starts an ownership marker: remove that", "["+ownership.Prefix)
+		}
+		w.Set.Extras = dns.Extras{Proxied: cf.Proxied, Comment: comment, Tags: dns.CanonicalTags(cf.Tags)}
+		w.KeepComment, w.KeepTags = cf.Comment == nil, cf.Tags == nil
+	}
+	return z.Capabilities.Fit(z.Name, w)
+}
+
+// imports reports whether the user's external name asks for the set at a, and
+// returns an error if it names something else.
+func imports(r *dnsv1.Record, a address) (bool, error) {
+	text := lifecycle.ImportName(r)
+	if text == "" {
+		return false, nil
+	}
+	if i := strings.LastIndex(text, "/"); i >= 0 {
+		name, _ := dns.ParseName(text[:i])
+		typ, _ := dns.ParseType(text[i+1:])
+		if name == a.name && typ == a.typ {
+			return true, nil
+		}
+	}
+	return false, fault.InvalidSpec.Errorf("the annotation crossplane.io/external-name is %.300q, which is not the set in the spec: set it to %s, or remove it", text, a.externalName())
+}

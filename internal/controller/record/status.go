@@ -1,0 +1,44 @@
+package record
+
+import (
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+// report shows a set in a Record's status. A set without values is absent.
+func report(r *dnsv1.Record, name, zone string, s dns.Set, pending string) {
+	was := r.AtProvider
+	at := dnsv1.RecordObservation{FQDN: name, PendingChange: pending, FormerZones: was.FormerZones}
+	if was.Zone != "" && was.Zone != zone && was.Marker != "" && !slices.Contains(at.FormerZones, was.Zone) {
+		at.FormerZones = append(at.FormerZones, was.Zone)
+	}
+	at.FormerZones = slices.DeleteFunc(at.FormerZones, func(z string) bool { return z == zone })
+	if len(s.Values) > 0 {
+		at.Zone, at.Type, at.TTL, at.Values, at.Marker = zone, string(s.Type), &s.TTL, s.Texts(), string(s.Marker)
+		if x := s.Extras; x.Proxied || x.Comment != "" || len(x.Tags) > 0 {
+			at.Cloudflare = &dnsv1.CloudflareRecord{Proxied: x.Proxied, Tags: slices.Clone(x.Tags)}
+			if x.Comment != "" {
+				at.Cloudflare.Comment = &x.Comment
+			}
+		}
+	}
+	r.AtProvider = at
+}
+
+// reported returns the set in a Record's status, as a want.
+func reported(r *dnsv1.Record) dns.Want {
+	at := r.AtProvider
+	w := dns.Want{KeepComment: true, KeepTags: true, Set: dns.Set{
+		Name: at.FQDN, Type: dns.Type(at.Type), TTL: ptr.Deref(at.TTL, 0), Marker: ownership.Marker(at.Marker),
+		Extras: dns.Extras{Proxied: at.Cloudflare != nil && at.Cloudflare.Proxied},
+	}}
+	for _, text := range at.Values {
+		w.Set.Values = append(w.Set.Values, dns.Value{Text: text})
+	}
+	return w
+}

@@ -1,0 +1,204 @@
+// Package zone reconciles Zones.
+package zone
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/access"
+	"github.com/frontage-io/frontage/internal/connection"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// Register adds the Zone controller.
+func Register(ctx context.Context, env *lifecycle.Env) {
+	lifecycle.Register(ctx, env, lifecycle.Kind[*dnsv1.Zone]{
+		GVK:     dnsv1.GroupVersion.WithKind(dnsv1.ZoneKind),
+		New:     func() *dnsv1.Zone { return &dnsv1.Zone{} },
+		NewList: func() resource.ManagedList { return &dnsv1.ZoneList{} },
+		Client:  &external{kube: env.Manager.GetClient()},
+		Indexes: map[string]func(*dnsv1.Zone) string{nameIndex: func(z *dnsv1.Zone) string {
+			name, _ := nameOf(z)
+			return name
+		}},
+	})
+}
+
+type external struct{ kube client.Reader }
+
+func nameOf(z *dnsv1.Zone) (string, error) {
+	name, err := dns.ParseZone(string(z.ForProvider.Name))
+	if err != nil {
+		return "", fault.InvalidSpec.Errorf("spec.forProvider.name: %w", err)
+	}
+	return name, nil
+}
+
+// find checks a Zone, and returns its name and the zone at the vendor.
+func find(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) (string, *zonesync.Zone, error) {
+	name, err := nameOf(z)
+	if err != nil {
+		return "", nil, err
+	}
+	if !meta.WasDeleted(z) {
+		if err := access.Check(conn.Spec.Access, access.Request{Namespace: z.Namespace, Kind: dnsv1.ZoneKind, Hostname: name}); err != nil {
+			return "", nil, err
+		}
+		if z.ForProvider.Cloudflare != nil && conn.Spec.Cloudflare == nil {
+			return "", nil, fault.Unsupported.Errorf("spec.forProvider.cloudflare: %s has no such settings: remove the block, or use a Cloudflare config", conn.Backend)
+		}
+	}
+	watcher := lifecycle.Watcher(dnsv1.ZoneKind, z)
+	live, err := conn.Zone(ctx, name)
+	if err != nil {
+		conn.Account.Await(watcher)
+		return name, nil, err
+	}
+	live.Watch(watcher, "")
+	return name, live, nil
+}
+
+func (e *external) Observe(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) (lifecycle.Observation, error) {
+	name, live, err := find(ctx, conn, z)
+	o := lifecycle.Observation{ExternalName: name}
+	managed := conn.Account.ManagesZones() && !z.OnlyObserves()
+	if errors.Is(err, fault.ZoneNotFound) {
+		z.AtProvider = dnsv1.ZoneObservation{}
+		if !conn.Account.ManagesZones() {
+			return o, fault.ZoneNotFound.Errorf("%s has no zone %s, and cannot create zones: add it on the server", conn.Backend, name)
+		}
+		if managed {
+			o.Pending = "create the zone " + name
+		}
+		z.AtProvider.PendingChange = o.Pending
+		return o, nil
+	} else if err != nil {
+		return o, err
+	}
+	c, err := e.claim(ctx, conn, z, live.Info())
+	if err != nil {
+		return o, err
+	}
+
+	var refusal error
+	err = live.Read(ctx, func(s *dns.Snapshot) {
+		z.AtProvider = observation(c, s)
+		switch {
+		case !managed:
+			o.Exists = !meta.WasDeleted(z)
+		case meta.WasDeleted(z):
+			o.Exists, o.Pending = c.holds(s), "delete the zone "+name
+		default:
+			var change dns.Change
+			change, refusal = c.plan(s)
+			o.Exists, o.Adopting = !c.unfinished(s), !change.Empty()
+			if o.Adopting {
+				o.Pending = "mark the zone " + name + " as ours"
+			} else if c.settings() != c.zone.Settings {
+				o.Pending = fmt.Sprintf("set paused to %t", c.settings().Paused)
+			}
+		}
+		if markerOf(s) != "" {
+			meta.RemoveAnnotations(z, creatingSince)
+		}
+	})
+	if refusal != nil {
+		z.AtProvider = dnsv1.ZoneObservation{}
+		return o, refusal
+	}
+	z.AtProvider.PendingChange = o.Pending
+	return o, err
+}
+
+func observation(c claim, s *dns.Snapshot) dnsv1.ZoneObservation {
+	at := dnsv1.ZoneObservation{ID: c.zone.ID, NameServers: slices.Clone(c.zone.NameServers), Status: c.zone.Status, Marker: string(markerOf(s))}
+	if apex, ok := s.Find(s.Zone(), dns.NS); ok && len(at.NameServers) == 0 {
+		for _, host := range apex.Texts() {
+			at.NameServers = append(at.NameServers, strings.TrimSuffix(host, "."))
+		}
+	}
+	if c.zone.Capabilities.Cloudflare {
+		at.Cloudflare = &dnsv1.CloudflareZone{Paused: &c.zone.Settings.Paused}
+	}
+	return at
+}
+
+// Create makes the zone, unless an earlier call got that far, and marks it.
+func (e *external) Create(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) error {
+	if _, err := conn.Account.Refresh(ctx, 0); err != nil {
+		return err
+	}
+	name, _, err := find(ctx, conn, z)
+	if errors.Is(err, fault.ZoneNotFound) {
+		meta.AddAnnotations(z, map[string]string{creatingSince: time.Now().UTC().Format(time.RFC3339)})
+		if err := lifecycle.Persist(ctx); err != nil {
+			return fmt.Errorf("cannot note that the zone is being created: %w", err)
+		}
+		if err = conn.Account.CreateZone(ctx, name); err != nil && fault.ClassOf(err) != fault.Unavailable {
+			meta.RemoveAnnotations(z, creatingSince)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return e.Update(ctx, conn, z)
+}
+
+func (e *external) Update(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) error {
+	name, live, err := find(ctx, conn, z)
+	if err != nil {
+		return err
+	}
+	c, err := e.claim(ctx, conn, z, live.Info())
+	if err != nil {
+		return err
+	}
+	if err := live.Write(ctx, dns.ZoneCompanion(name, "").Name, c.plan); err != nil || c.settings() == c.zone.Settings {
+		return err
+	}
+	return live.Update(ctx, c.settings())
+}
+
+func (e *external) Delete(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) error {
+	name, live, err := find(ctx, conn, z)
+	if err != nil {
+		return err
+	}
+	c, err := e.claim(ctx, conn, z, live.Info())
+	if err != nil {
+		return err
+	}
+	check := func(s *dns.Snapshot) error {
+		if !c.holds(s) {
+			return fault.Conflict.Errorf("the zone %s has lost our marker, and is left alone", name)
+		}
+		first := ""
+		for set := range s.Contents() {
+			if first == "" || set.String() < first {
+				first = set.String()
+			}
+		}
+		if first != "" && !z.ForProvider.ForceDestroy {
+			return fmt.Errorf("the zone %s still holds records, such as %s: delete them, or set spec.forProvider.forceDestroy", name, first)
+		}
+		return nil
+	}
+	// The snapshot first, so that waiting for records to go costs no call.
+	var refusal error
+	if err := live.Read(ctx, func(s *dns.Snapshot) { refusal = check(s) }); err != nil || refusal != nil {
+		return errors.Join(err, refusal)
+	}
+	return live.Delete(ctx, check)
+}
