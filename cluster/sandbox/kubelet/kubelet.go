@@ -13,7 +13,9 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/frontage-io/frontage/cluster/sandbox/controlplane"
 )
@@ -124,13 +126,14 @@ func (k *Kubelet) sync(ctx context.Context) error {
 	deployments := slices.DeleteFunc(list.Items, func(d appsv1.Deployment) bool { return d.DeletionTimestamp != nil })
 
 	// Old pods go first, so that a new provider finds the leader's lease free.
+	var errs []error
 	for uid, w := range k.workloads {
 		if !slices.ContainsFunc(deployments, w.implements) {
 			w.remove()
 			delete(k.workloads, uid)
+			errs = append(errs, k.freeLeases(ctx, w))
 		}
 	}
-	var errs []error
 	for _, d := range deployments {
 		if k.workloads[d.UID] == nil {
 			k.workloads[d.UID] = k.newWorkload(d)
@@ -142,6 +145,21 @@ func (k *Kubelet) sync(ctx context.Context) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// freeLeases spares each upgrade a wait of 15 seconds. Crossplane takes away an
+// old provider's rights before it can give up its lease, which in a cluster
+// then has to expire. Leases are left alone while any provider could hold one.
+func (k *Kubelet) freeLeases(ctx context.Context, removed *workload) error {
+	if removed.role != provider {
+		return nil
+	}
+	for _, w := range k.workloads {
+		if w.role == provider && len(w.pods) > 0 {
+			return nil
+		}
+	}
+	return k.kube.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(removed.deployment.Namespace))
 }
 
 func (k *Kubelet) publish() {
