@@ -45,7 +45,10 @@ func (r Request) allowedBy(rule configv1.AccessRule) bool {
 	if len(rule.RecordTypes) == 0 {
 		return r.Type != dns.NS
 	}
-	return r.Type == "" || listed(rule.RecordTypes, string(r.Type))
+	if r.Type == "" {
+		return len(rule.Kinds) > 0 // A rule about record types does not grant other kinds unasked.
+	}
+	return listed(rule.RecordTypes, string(r.Type))
 }
 
 func listed(list []string, item string) bool {

@@ -115,7 +115,8 @@ type AccessRule struct {
 	// +kubebuilder:validation:items:Pattern=`^[a-z0-9*-]+$`
 	Namespaces []string `json:"namespaces"`
 
-	// Kinds of managed resource, or *. The default is every kind.
+	// Kinds of managed resource, or *. The default is every kind, or Record
+	// if recordTypes is set.
 	// +optional
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=32

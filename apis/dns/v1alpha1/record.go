@@ -149,7 +149,7 @@ type RecordObservation struct {
 
 // RecordSpec is the wanted state of a Record.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.forProvider.values) || !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update'])",message="forProvider.values is required unless the Record only observes"
+// +kubebuilder:validation:XValidation:rule="has(self.forProvider.values) || !('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies)",message="forProvider.values is required unless the Record only observes"
 type RecordSpec struct {
 	common.ManagedSpec `json:",inline"`
 

@@ -322,8 +322,8 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: forProvider.values is required unless the Record only observes
-              rule: has(self.forProvider.values) || !self.managementPolicies.exists(p,
-                p in ['*', 'Create', 'Update'])
+              rule: has(self.forProvider.values) || !('*' in self.managementPolicies
+                || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies)
           status:
             description: RecordStatus is the observed state of a Record.
             properties:

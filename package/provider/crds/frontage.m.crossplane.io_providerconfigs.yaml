@@ -88,8 +88,9 @@ spec:
                       minItems: 1
                       type: array
                     kinds:
-                      description: Kinds of managed resource, or *. The default is
-                        every kind.
+                      description: |-
+                        Kinds of managed resource, or *. The default is every kind, or Record
+                        if recordTypes is set.
                       items:
                         enum:
                         - Record

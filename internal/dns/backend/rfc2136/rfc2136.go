@@ -162,9 +162,14 @@ func appendSets(sets []dns.Set, rrs []wire.RR) []dns.Set {
 			continue // The server keeps these itself, even beside a CNAME.
 		}
 		t := dns.Type(wire.Type(h.Rrtype).String())
+		text := rdata(rr)
+		v := dns.Value{Text: dns.Observed(t, text)}
+		if v.Text != text && (t == dns.CAA || t == dns.HTTPS || t == dns.SVCB) && strings.ToLower(text) != text {
+			v.ID = text // For these, a prerequisite must have the server's letter case.
+		}
 		sets = append(sets, dns.Set{
 			Name: strings.ToLower(strings.TrimSuffix(h.Name, ".")), Type: t, TTL: int32(min(h.Ttl, math.MaxInt32)), //nolint:gosec // Bounded.
-			Values: []dns.Value{{Text: dns.Observed(t, rdata(rr))}},
+			Values: []dns.Value{v},
 		})
 	}
 	return sets

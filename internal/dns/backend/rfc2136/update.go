@@ -1,6 +1,7 @@
 package rfc2136
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -131,7 +132,7 @@ func records(s dns.Set) ([]wire.RR, error) {
 	rrs := make([]wire.RR, len(s.Values))
 	for i, v := range s.Values {
 		var err error
-		if rrs[i], err = wire.NewRR(fmt.Sprintf("%s. %d IN %s %s", s.Name, s.TTL, s.Type, v.Text)); err != nil {
+		if rrs[i], err = wire.NewRR(fmt.Sprintf("%s. %d IN %s %s", s.Name, s.TTL, s.Type, cmp.Or(v.ID, v.Text))); err != nil {
 			return nil, err
 		}
 	}

@@ -1,0 +1,75 @@
+package backend
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+const marker = "frontage:1:us:aaaaaaaaaaaaaaaa"
+
+func TestFit(t *testing.T) {
+	plain := Capabilities{Backend: "plain", MinTTL: 600, MaxTTL: 86400, MaxValueBytes: 300, MaxSetBytes: 500}
+	rich := Capabilities{Backend: "rich", MinTTL: 60, MaxTTL: 86400, MaxValueBytes: 300, MaxSetBytes: 500, ApexCNAME: true, Cloudflare: true, MaxComment: 100}
+	txt := func(sizes ...int) (values []dns.Value) {
+		for _, n := range sizes {
+			values = append(values, dns.Value{Text: dns.QuoteTXT(strings.Repeat("x", n))})
+		}
+		return values
+	}
+	longest := strings.Repeat(strings.Repeat("a", 59)+".", 4) + "a.example.com"
+	cases := map[string]struct {
+		caps  Capabilities
+		set   dns.Set
+		ttl   int32
+		field string
+	}{
+		"DefaultTTL":       {caps: rich, ttl: 300},
+		"DefaultIsMinimum": {caps: plain, ttl: 600},
+		"AutomaticTTL":     {caps: rich, set: dns.Set{TTL: 1}, ttl: 1},
+		"ProxiedTTL":       {caps: rich, set: dns.Set{TTL: 5, Extras: dns.Extras{Proxied: true}}, ttl: 1},
+		"LowTTL":           {caps: plain, set: dns.Set{TTL: 1}, field: "ttl"},
+		"HighTTL":          {caps: rich, set: dns.Set{TTL: 86401}, field: "ttl"},
+		"ApexNS":           {caps: rich, set: dns.Set{Name: "example.com", Type: dns.NS}, field: "type"},
+		"ApexCNAME":        {caps: plain, set: dns.Set{Name: "example.com", Type: dns.CNAME}, field: "type"},
+		"FlattenedCNAME":   {caps: rich, set: dns.Set{Name: "example.com", Type: dns.CNAME}, ttl: 300},
+		"NoRoomForMarker":  {caps: plain, set: dns.Set{Name: longest, Type: dns.A}, field: "name"},
+		"MarkerInComment":  {caps: rich, set: dns.Set{Name: longest, Type: dns.A}, ttl: 300},
+		"LongestComment":   {caps: rich, set: dns.Set{Extras: dns.Extras{Comment: strings.Repeat("é", 67)}}, ttl: 300},
+		"CommentTooLong":   {caps: rich, set: dns.Set{Extras: dns.Extras{Comment: strings.Repeat("é", 68)}}, field: "cloudflare.comment"},
+		"LongestValue":     {caps: rich, set: dns.Set{Type: dns.TXT, Values: txt(298)}, ttl: 300},
+		"ValueTooLong":     {caps: rich, set: dns.Set{Type: dns.TXT, Values: txt(299)}, field: "values"},
+		"TooLargeTogether": {caps: rich, set: dns.Set{Type: dns.TXT, Values: txt(250, 250)}, field: "values"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			tc.set.Marker = marker
+			got, err := tc.caps.Fit("example.com", dns.Want{Set: tc.set, DefaultTTL: tc.set.TTL == 0})
+			if tc.field == "" && (err != nil || got.Set.TTL != tc.ttl) {
+				t.Errorf("Fit gives TTL %d, %v; want %d", got.Set.TTL, err, tc.ttl)
+			}
+			if tc.field != "" && (fault.ClassOf(err) != fault.Unsupported || !strings.HasPrefix(err.Error(), "spec.forProvider."+tc.field+":")) {
+				t.Errorf("Fit = %v; want %s refused", err, tc.field)
+			}
+		})
+	}
+}
+
+// Comments are stored at vendors, so their format must never change.
+func TestCommentFormat(t *testing.T) {
+	if got := Comment(dns.Set{Marker: marker, Extras: dns.Extras{Comment: "the shop"}}); got != "the shop [frontage:1:us:aaaaaaaaaaaaaaaa]" {
+		t.Errorf("Comment = %q", got)
+	}
+	for text, want := range map[string][2]string{
+		"[" + marker + "]":                 {"", marker},
+		"the shop [" + marker + "]":        {"the shop", marker},
+		"before [" + marker + "] after":    {"before after", marker},
+		"frontage: not a marker [or this]": {"frontage: not a marker [or this]", ""},
+	} {
+		if comment, m := SplitComment(text); [2]string{comment, string(m)} != want {
+			t.Errorf("SplitComment(%q) = %q, %q; want %q", text, comment, m, want)
+		}
+	}
+}

@@ -1,0 +1,223 @@
+package cloudflare
+
+import (
+	"errors"
+	"fmt"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+	simulator "github.com/frontage-io/frontage/cluster/sandbox/sim/cloudflare"
+	api "github.com/frontage-io/frontage/internal/cloudflare"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+func start(t *testing.T, plan simulator.Plan, o simulator.Options) (conformance.Target, *simulator.Server) {
+	t.Helper()
+	o.AccountID, o.Token, o.Zones = "0123abcd", "test-token", []simulator.ZoneSeed{{Name: "example.com", Plan: plan}}
+	s := simulator.New(o)
+	server := httptest.NewServer(s)
+	t.Cleanup(server.Close)
+	return conformance.Target{
+		Driver: Driver(), Zone: "example.com", NewZone: "example.net", Secrets: []string{o.Token}, WrongSecrets: []string{"wrong-token"},
+		Vendors: configv1.Vendors{Cloudflare: &configv1.Cloudflare{AccountID: o.AccountID, Endpoint: configv1.Endpoint(server.URL + "/client/v4")}},
+	}, s
+}
+
+func TestConformance(t *testing.T) {
+	tg, _ := start(t, simulator.PlanFree, simulator.Options{MaxPerPage: 20})
+	conformance.Run(t, tg)
+}
+
+type fixture struct {
+	*testing.T
+	backend.Backend
+	zone backend.Zone
+	sim  *simulator.Server
+}
+
+func newFixture(t *testing.T, plan simulator.Plan, o simulator.Options) fixture {
+	t.Helper()
+	tg, s := start(t, plan, o)
+	b := tg.Open(t, tg.Secrets)
+	zones, err := b.Zones(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fixture{t, b, zones[0], s}
+}
+
+func (f fixture) claim(name string, t dns.Type, x dns.Extras, values ...string) dns.Claim {
+	f.Helper()
+	parsed, err := dns.ParseValues("values", t, values)
+	if err != nil {
+		f.Fatal(err)
+	}
+	c := dns.Claim{Claimant: ownership.Claimant{OwnerID: "test", Holder: ownership.HolderOf("Record", "ns", name)}}
+	if c.Want, err = f.zone.Capabilities.Fit(f.zone.Name, dns.Want{Set: dns.Set{Name: name, Type: t, TTL: 300, Values: parsed, Extras: x, Marker: c.Claimant.Marker()}}); err != nil {
+		f.Fatal(err)
+	}
+	return c
+}
+
+func (f fixture) plan(c dns.Claim) dns.Change {
+	f.Helper()
+	sets, err := f.List(f.Context(), f.zone)
+	if err != nil {
+		f.Fatal(err)
+	}
+	change, err := c.Plan(dns.NewSnapshot(f.zone.Name, sets))
+	if err != nil {
+		f.Fatal(err)
+	}
+	return change
+}
+
+func (f fixture) apply(c dns.Claim) error {
+	_, err := f.Apply(f.Context(), f.zone, []dns.Change{f.plan(c)})
+	return err
+}
+
+func TestSecondPassWritesNothing(t *testing.T) {
+	f := newFixture(t, simulator.PlanPro, simulator.Options{})
+	for reason, c := range map[string]dns.Claim{
+		"a proxied record reads back TTL 1":    f.claim("www.example.com", dns.A, dns.Extras{Proxied: true}, "192.0.2.1"),
+		"a target comes back without its dot":  f.claim("dot.example.com", dns.CNAME, dns.Extras{}, "target.example.net."),
+		"the apex comes back by its full name": f.claim("example.com", dns.MX, dns.Extras{}, "10 mail.example.net"),
+		"a CNAME at the apex is flattened":     f.claim("example.com", dns.CNAME, dns.Extras{}, "target.example.net"),
+		"tags come back in another order": f.claim("tags.example.com", dns.A,
+			dns.Extras{Comment: "for the shop", Tags: dns.CanonicalTags([]string{"Team:web", "env: prod", "bare"})}, "192.0.2.1", "192.0.2.2"),
+	} {
+		if err := f.apply(c); err != nil {
+			t.Errorf("%s: %v", reason, err)
+		} else if again := f.plan(c); !again.Empty() {
+			t.Errorf("%s: the second pass would %s", reason, again)
+		}
+	}
+}
+
+func TestErrors(t *testing.T) {
+	plain := func(f fixture) dns.Claim { return f.claim("www.example.com", dns.A, dns.Extras{}, "192.0.2.1") }
+	cases := map[string]struct {
+		claim func(fixture) dns.Claim
+		fault sim.Fault
+		twice bool
+		class fault.Class
+		says  string
+	}{
+		"ChainedCauseIsShown": {class: fault.Rejected, says: "9300", claim: func(f fixture) dns.Claim {
+			return f.claim("www.example.com", dns.A, dns.Extras{Tags: []string{"a:b"}}, "192.0.2.1")
+		}},
+		"PrivateAddressProxied": {class: fault.Rejected, says: "900", claim: func(f fixture) dns.Claim {
+			return f.claim("www.example.com", dns.A, dns.Extras{Proxied: true}, "10.0.0.1")
+		}},
+		"IdenticalRecord": {claim: plain, twice: true, class: fault.Stale, says: "81058"},
+		"ServerError":     {claim: plain, fault: sim.Fault{Kind: sim.Unavailable}, class: fault.Unavailable, says: "503"},
+		"LostReply":       {claim: plain, fault: sim.Fault{Kind: sim.LostReply}, class: fault.Unavailable, says: "no reply"},
+		"Throttled":       {claim: plain, fault: sim.Fault{Kind: sim.Throttle, Seconds: 300}, class: fault.Throttled, says: "rate limit"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, simulator.PlanFree, simulator.Options{})
+			changes := []dns.Change{f.plan(tc.claim(f))}
+			if tc.twice {
+				if _, err := f.Apply(t.Context(), f.zone, changes); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if tc.fault.Kind != "" {
+				f.sim.Inject(tc.fault)
+			}
+			before := f.sim.Requests().Writes
+			_, err := f.Apply(t.Context(), f.zone, changes)
+			if fault.ClassOf(err) != tc.class || !strings.Contains(fmt.Sprint(err), tc.says) {
+				t.Errorf("Apply = %v; want class %s and %q", err, tc.class, tc.says)
+			}
+			if calls := f.sim.Requests().Writes - before; calls != 1 {
+				t.Errorf("Apply made %d calls; want 1, with no retry", calls)
+			}
+		})
+	}
+}
+
+func TestDamagedListingIsAnError(t *testing.T) {
+	for _, injected := range []sim.Fault{
+		{Kind: sim.BrokenPage}, {Kind: sim.ShortPage}, {Kind: sim.ShortPage, Skip: 1}, {Kind: sim.Unavailable, Skip: 1},
+	} {
+		f := newFixture(t, simulator.PlanFree, simulator.Options{MaxPerPage: 2})
+		if err := f.apply(f.claim("www.example.com", dns.A, dns.Extras{}, "192.0.2.1", "192.0.2.2", "192.0.2.3", "192.0.2.4")); err != nil {
+			t.Fatal(err)
+		}
+		f.sim.Inject(injected)
+		if sets, err := f.List(t.Context(), f.zone); !errors.Is(err, fault.Unavailable) {
+			t.Errorf("%+v: List = %v, %v; want Unavailable", injected, sets, err)
+		}
+	}
+}
+
+func TestBudgetStopsBeforeTheVendorDoes(t *testing.T) {
+	f := newFixture(t, simulator.PlanFree, simulator.Options{Quota: 20})
+	var err error
+	for range 40 {
+		_, err = f.List(t.Context(), f.zone)
+	}
+	if got := f.sim.Requests(); got.Throttled != 0 || got.Reads < 10 {
+		t.Errorf("the vendor saw %+v; want most of 20 calls, and none throttled", got)
+	}
+	if wait := time.Until(fault.RetryAt(err)); wait < 4*time.Minute {
+		t.Errorf("List = %v, to be retried in %s; want the end of the window", err, wait)
+	}
+}
+
+func TestLockoutStopsEveryCall(t *testing.T) {
+	f := newFixture(t, simulator.PlanFree, simulator.Options{})
+	f.sim.Inject(sim.Fault{Kind: sim.Throttle, Count: 1, Seconds: 120})
+	_, first := f.List(t.Context(), f.zone)
+	_, second := f.Zones(t.Context(), nil)
+	if got := f.sim.Requests().Throttled; got != 1 || !errors.Is(second, fault.Throttled) || time.Until(fault.RetryAt(first)) < 100*time.Second {
+		t.Errorf("%d calls were throttled, with %v and %v; want one, and no call until Retry-After", got, first, second)
+	}
+}
+
+func TestBatchEditsInPlace(t *testing.T) {
+	set := func(t dns.Type, ttl int32, values ...dns.Value) dns.Set {
+		return dns.Set{Name: "w.example.com", Type: t, TTL: ttl, Values: values}
+	}
+	one, two, three := dns.Value{Text: "192.0.2.1", ID: "1"}, dns.Value{Text: "192.0.2.2", ID: "2"}, dns.Value{Text: "192.0.2.3"}
+	old := set(dns.A, 300, one, two)
+	type calls struct{ Deletes, Patches, Posts []string }
+	cases := map[string]struct {
+		next dns.Set
+		want calls
+	}{
+		"ValueReplaced": {set(dns.A, 300, one, three), calls{Patches: []string{"2 192.0.2.3"}}},
+		"ValueAdded":    {set(dns.A, 300, one, two, three), calls{Posts: []string{" 192.0.2.3"}}},
+		"ValueRemoved":  {set(dns.A, 300, two), calls{Deletes: []string{"1"}}},
+		"TTLChanged":    {set(dns.A, 60, one, two), calls{Patches: []string{"1 192.0.2.1", "2 192.0.2.2"}}},
+		"TypeChanged":   {set(dns.CNAME, 300, dns.Value{Text: "x.example.net."}), calls{Deletes: []string{"1", "2"}, Posts: []string{" x.example.net"}}},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			var b batch
+			b.add(dns.Change{Name: old.Name, Old: []dns.Set{old}, New: &tc.next})
+			show := func(records []api.Record) (out []string) {
+				for _, r := range records {
+					out = append(out, r.ID+" "+r.Content)
+				}
+				return out
+			}
+			if diff := cmp.Diff(tc.want, calls{b.Deletes, show(b.Patches), show(b.Posts)}); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+		})
+	}
+}

@@ -1,0 +1,205 @@
+// Package conformance is the one suite that every DNS backend must pass.
+package conformance
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+// A Target is a zone to run the suite in. The suite writes under a random
+// label, and one TXT set at the apex if there is none, and removes all it wrote.
+type Target struct {
+	Driver  driver.Driver
+	Vendors configv1.Vendors
+	// Secrets are the values of the block's Secret references, in the driver's order.
+	Secrets []string
+	Zone    string
+
+	// NewZone, if set, names a zone that the suite may create and delete.
+	NewZone string
+	// WrongSecrets, if set, are well-formed but not accepted.
+	WrongSecrets []string
+}
+
+// Open returns the target's backend, with the given secrets.
+func (tg Target) Open(t *testing.T, secrets []string) backend.Backend {
+	t.Helper()
+	s := tg.Driver.Settings(tg.Vendors)
+	if s == nil {
+		t.Fatalf("the config has no %s block", tg.Driver.Name)
+	}
+	env := driver.Env{Endpoint: s.Endpoint, Secrets: secrets, Budget: transport.NewBudget(tg.Driver.Quota, time.Now), Percent: 100}
+	if env.Endpoint == "" {
+		env.Endpoint = tg.Driver.Endpoint
+	}
+	b, err := s.Open(env)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+// A harness plans and applies changes as a zone's writer does.
+type harness struct {
+	*testing.T
+	backend backend.Backend
+	zone    backend.Zone
+	// base is the name under which this run writes.
+	base string
+}
+
+func newHarness(t *testing.T, tg Target) harness {
+	t.Helper()
+	h := harness{T: t, backend: tg.Open(t, tg.Secrets), base: "t" + strings.ToLower(rand.Text()[:8]) + "." + tg.Zone}
+	var ok bool
+	if h.zone, ok = h.find(tg.Zone); !ok {
+		t.Fatalf("the backend has no zone %s", tg.Zone)
+	}
+	t.Cleanup(func() {
+		var changes []dns.Change
+		for _, s := range h.list() {
+			if !dns.Covers(h.base, s.Name) && s.Marker != h.marker("apex") {
+				continue
+			}
+			if i := slices.IndexFunc(changes, func(c dns.Change) bool { return c.Name == s.Name }); i >= 0 {
+				changes[i].Old = append(changes[i].Old, s)
+			} else {
+				changes = append(changes, dns.Change{Name: s.Name, Old: []dns.Set{s}})
+			}
+		}
+		for _, c := range changes {
+			h.apply(c)
+		}
+	})
+	return h
+}
+
+func (h harness) run(name string, f func(harness)) {
+	h.Run(name, func(t *testing.T) {
+		h.T = t
+		f(h)
+	})
+}
+
+func (h harness) find(name string) (backend.Zone, bool) {
+	h.Helper()
+	zones, err := h.backend.Zones(context.Background(), []string{name})
+	if err != nil {
+		h.Fatalf("Zones: %v", err)
+	}
+	i := slices.IndexFunc(zones, func(z backend.Zone) bool { return z.Name == name })
+	if i < 0 {
+		return backend.Zone{}, false
+	}
+	return zones[i], true
+}
+
+func (h harness) list() []dns.Set {
+	h.Helper()
+	sets, err := h.backend.List(context.Background(), h.zone)
+	if err != nil {
+		h.Fatalf("List: %v", err)
+	}
+	return sets
+}
+
+func (h harness) snapshot() *dns.Snapshot { return dns.NewSnapshot(h.zone.Name, h.list()) }
+
+func (h harness) try(changes ...dns.Change) ([]dns.Set, error) {
+	return h.backend.Apply(context.Background(), h.zone, changes)
+}
+
+func (h harness) apply(changes ...dns.Change) []dns.Set {
+	h.Helper()
+	stored, err := h.try(changes...)
+	if err != nil {
+		h.Fatalf("Apply %v: %v", changes, err)
+	}
+	return stored
+}
+
+func (h harness) claimant(resource string) ownership.Claimant {
+	return ownership.Claimant{OwnerID: "conformance", Holder: ownership.HolderOf("Record", h.base, resource)}
+}
+
+func (h harness) marker(resource string) ownership.Marker { return h.claimant(resource).Marker() }
+
+// claim returns the claim of a resource that is named like its set's first label.
+func (h harness) claim(label string, t dns.Type, values ...string) dns.Claim {
+	h.Helper()
+	return h.claimAt(label, label+"."+h.base, t, values...)
+}
+
+func (h harness) claimAt(resource, name string, t dns.Type, values ...string) dns.Claim {
+	h.Helper()
+	parsed, err := dns.ParseValues("values", t, values)
+	if err != nil {
+		h.Fatal(err)
+	}
+	c := dns.Claim{Claimant: h.claimant(resource)}
+	c.Want, err = h.zone.Capabilities.Fit(h.zone.Name, dns.Want{DefaultTTL: true, Set: dns.Set{Name: name, Type: t, Values: parsed, Marker: h.marker(resource)}})
+	if err != nil {
+		h.Fatal(err)
+	}
+	return c
+}
+
+// foreign writes a set without a marker, as a person would.
+func (h harness) foreign(label string, t dns.Type, values ...string) dns.Set {
+	h.Helper()
+	s := h.claim(label, t, values...).Set
+	s.Marker = ""
+	h.apply(dns.Change{Name: s.Name, New: &s})
+	return s
+}
+
+// converge applies a claim's plan, and checks what Apply returned, what List
+// shows, and that a second pass writes nothing.
+func (h harness) converge(c dns.Claim) {
+	h.Helper()
+	change, err := c.Plan(h.snapshot())
+	if err != nil || change.Empty() {
+		h.Fatalf("Plan = %q, %v; want a change", change, err)
+	}
+	stored := h.apply(change)
+	if diff := cmp.Diff([]dns.Set{c.Set}, stored); diff != "" {
+		h.Errorf("Apply: -want +got:\n%s", diff)
+	}
+	after := h.snapshot()
+	listed, _ := c.Held(after)
+	if diff := cmp.Diff(stored, []dns.Set{listed}, cmp.Transformer("fields", func(s dns.Set) fields { return fields(s) })); diff != "" {
+		h.Errorf("List: -applied +listed:\n%s", diff)
+	}
+	if again, err := c.Plan(after); err != nil || !again.Empty() {
+		h.Errorf("second pass = %q, %v; want nothing", again, err)
+	}
+}
+
+// fields is a set without its Equal method, so that handles are compared too.
+type fields dns.Set
+
+// expect checks all that is at a name.
+func (h harness) expect(name string, want ...dns.Set) {
+	h.Helper()
+	if diff := cmp.Diff(dns.NewSnapshot(h.zone.Name, want).At(name), h.snapshot().At(name)); diff != "" {
+		h.Errorf("at %s: -want +got:\n%s", name, diff)
+	}
+}
+
+func (h harness) release(c dns.Claim) {
+	h.Helper()
+	h.apply(c.Release(h.snapshot()))
+}

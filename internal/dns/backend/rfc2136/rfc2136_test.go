@@ -1,0 +1,213 @@
+package rfc2136
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	wire "github.com/miekg/dns"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/cluster/sandbox/bind"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+const zoneName = "example.org"
+
+func start(t *testing.T) conformance.Target {
+	t.Helper()
+	s, err := bind.Start(t.Context(), bind.Options{Dir: t.TempDir(), Zones: []string{zoneName}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(s.Stop)
+	return conformance.Target{
+		Driver: Driver(), Zone: zoneName, Secrets: []string{s.KeySecret},
+		WrongSecrets: []string{base64.StdEncoding.EncodeToString([]byte("not the secret of the key"))},
+		Vendors:      configv1.Vendors{RFC2136: &configv1.RFC2136{Server: s.Addr, TSIG: configv1.TSIG{KeyName: s.KeyName, Algorithm: bind.KeyAlgorithm}}},
+	}
+}
+
+func TestConformance(t *testing.T) { conformance.Run(t, start(t)) }
+
+type fixture struct {
+	*testing.T
+	*server
+	zone backend.Zone
+}
+
+func newFixture(t *testing.T) fixture {
+	t.Helper()
+	tg := start(t)
+	return fixture{t, tg.Open(t, tg.Secrets).(*server), backend.Zone{ID: zoneName, Name: zoneName, Capabilities: capabilities()}}
+}
+
+// byHand adds records in zone-file form, without prerequisites or markers.
+func (f fixture) byHand(lines ...string) {
+	f.Helper()
+	m := new(wire.Msg).SetUpdate(zoneName + ".")
+	for _, line := range lines {
+		rr, err := wire.NewRR("$ORIGIN " + zoneName + ".\n" + line)
+		if err != nil {
+			f.Fatal(err)
+		}
+		m.Insert([]wire.RR{rr})
+	}
+	if reply, err := f.exchange(f.Context(), "UPDATE", m); err != nil || reply.Rcode != wire.RcodeSuccess {
+		f.Fatalf("update: %v, %v", reply, err)
+	}
+}
+
+func (f fixture) snapshot() *dns.Snapshot {
+	f.Helper()
+	sets, err := f.List(f.Context(), f.zone)
+	if err != nil {
+		f.Fatal(err)
+	}
+	return dns.NewSnapshot(zoneName, sets)
+}
+
+func (f fixture) claim(label string, t dns.Type, values ...string) dns.Claim {
+	f.Helper()
+	parsed, err := dns.ParseValues("values", t, values)
+	if err != nil {
+		f.Fatal(err)
+	}
+	c := dns.Claim{Claimant: ownership.Claimant{OwnerID: "test", Holder: ownership.HolderOf("Record", "ns", label), Adopt: ownership.Always}}
+	c.Set = dns.Set{Name: label + "." + zoneName, Type: t, TTL: 300, Values: parsed, Marker: c.Claimant.Marker()}
+	return c
+}
+
+func (f fixture) plan(c dns.Claim) []dns.Change {
+	f.Helper()
+	change, err := c.Plan(f.snapshot())
+	if err != nil {
+		f.Fatal(err)
+	}
+	return []dns.Change{change}
+}
+
+// BIND answers NOERROR to each of these updates, unless a prerequisite stops it.
+func TestWhatBINDWouldSkipIsRefused(t *testing.T) {
+	f := newFixture(t)
+	cases := map[string]struct {
+		before   dns.Claim
+		want     dns.Claim
+		meantime string
+	}{
+		"CNAMEBesideA":       {want: f.claim("a", dns.CNAME, "x.example.net"), meantime: "a 60 A 192.0.2.9"},
+		"CNAMEBesideOddType": {want: f.claim("b", dns.CNAME, "x.example.net"), meantime: `b 60 HINFO "x" "y"`},
+		"ABesideCNAME":       {want: f.claim("c", dns.A, "192.0.2.1"), meantime: "c 60 CNAME x.example.net."},
+		"TypeChangeBesideTXT": {
+			before: f.claim("d", dns.A, "192.0.2.1"), want: f.claim("d", dns.CNAME, "x.example.net"), meantime: `d 60 TXT "theirs"`,
+		},
+		"MarkerOfAnother": {want: f.claim("e", dns.A, "192.0.2.1"), meantime: `_frontage-a.e 60 TXT "frontage:1:other:aaaaaaaaaaaaaaaa"`},
+		"ValueAdded":      {before: f.claim("g", dns.A, "192.0.2.1"), want: f.claim("g", dns.A, "192.0.2.2"), meantime: "g 300 A 192.0.2.9"},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			f := fixture{t, f.server, f.zone}
+			if tc.before.Set.Name != "" {
+				if _, err := f.Apply(t.Context(), f.zone, f.plan(tc.before)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			change := f.plan(tc.want)
+			f.byHand(tc.meantime)
+			before := f.snapshot()
+			if _, err := f.Apply(t.Context(), f.zone, change); !errors.Is(err, fault.Stale) {
+				t.Errorf("Apply = %v; want Stale", err)
+			}
+			if changed := before.Changed(f.snapshot()); len(changed) > 0 {
+				t.Errorf("the zone changed at %v", changed)
+			}
+		})
+	}
+}
+
+func TestOtherSpellingsAreEqualAndReplaceable(t *testing.T) {
+	f := newFixture(t)
+	f.byHand("WWW 300 CNAME LB.Example.NET.", `Split 300 TXT "ab" "c\195\169"`, "svc 300 HTTPS 1 Pool.Example.NET. alpn=h2", `caa 300 CAA 0 issue "a\\b\"c"`,
+		"Mail 300 MX 10 MX.Example.NET.", `tag 300 CAA 0 ISSUE "ca.example.net"`)
+	for _, c := range []dns.Claim{
+		f.claim("www", dns.CNAME, "lb.example.net"), f.claim("split", dns.TXT, "abcé"), f.claim("svc", dns.HTTPS, "1 pool.example.net alpn=h2"),
+		f.claim("caa", dns.CAA, `0 issue "a\\b\"c"`), f.claim("mail", dns.MX, "10 mx.example.net"), f.claim("tag", dns.CAA, "0 issue ca.example.net"),
+	} {
+		c.Claimant.Adopt = ownership.IfIdentical
+		if _, err := f.Apply(t.Context(), f.zone, f.plan(c)); err != nil {
+			t.Errorf("adopting %s: %v", c.Set, err)
+		}
+		if diff := cmp.Diff([]dns.Set{c.Set}, f.snapshot().At(c.Set.Name)); diff != "" {
+			t.Errorf("-want +got:\n%s", diff)
+		}
+	}
+}
+
+func TestApplyErrors(t *testing.T) {
+	f := newFixture(t)
+	many := make([]string, 100)
+	for i := range many {
+		many[i] = fmt.Sprint("192.0.2.", i)
+	}
+	huge := func(label string) dns.Claim { return f.claim(label, dns.TXT, strings.Repeat("x", 29000)) }
+	cases := map[string]struct {
+		claims []dns.Claim
+		want   fault.Class
+	}{
+		"UnderscoreInHost":  {[]dns.Claim{f.claim("a_b", dns.A, "192.0.2.1")}, fault.Rejected},
+		"MXWithoutAddress":  {[]dns.Claim{f.claim("mx", dns.MX, "10 nowhere."+zoneName)}, fault.Rejected},
+		"TooLargeForOne":    {[]dns.Claim{huge("h1"), huge("h2"), huge("h3")}, fault.Rejected},
+		"LargestTXT":        {[]dns.Claim{huge("h4")}, ""},
+		"MostValuesAllowed": {[]dns.Claim{f.claim("many", dns.A, many...)}, ""},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			var changes []dns.Change
+			for _, c := range tc.claims {
+				changes = append(changes, f.plan(c)...)
+			}
+			if _, err := f.Apply(t.Context(), f.zone, changes); fault.ClassOf(err) != tc.want {
+				t.Errorf("Apply = %v; want class %q", err, tc.want)
+			}
+		})
+	}
+}
+
+func TestNameUnderWildcardIsAbsent(t *testing.T) {
+	f := newFixture(t)
+	f.byHand("* 60 A 192.0.2.9")
+	c := f.claim("www", dns.A, "192.0.2.1")
+	c.Claimant.Adopt = ""
+	if _, err := f.Apply(t.Context(), f.zone, f.plan(c)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestOpen(t *testing.T) {
+	cases := map[string]struct {
+		server, secret, want string
+		class                fault.Class
+	}{
+		"DefaultPort":  {server: " ns1.example.org ", secret: "c2VjcmV0", want: "ns1.example.org:53"},
+		"BareIPv6":     {server: "2001:db8::1", secret: "c2VjcmV0", want: "[2001:db8::1]:53"},
+		"IPv6AndPort":  {server: "[::1]:5353", secret: "c2VjcmV0", want: "[::1]:5353"},
+		"URL":          {server: "dns://ns1.example.org", secret: "c2VjcmV0", class: fault.InvalidSpec},
+		"BadPort":      {server: "ns1.example.org:99999", secret: "c2VjcmV0", class: fault.InvalidSpec},
+		"WholeKeyFile": {server: "ns1.example.org", secret: `key "k" { secret "c2VjcmV0"; };`, class: fault.Unauthorized},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			b, err := open(tc.server, configv1.TSIG{KeyName: "k", Algorithm: "hmac-sha256"}, tc.secret)
+			if fault.ClassOf(err) != tc.class || err == nil && b.(*server).address != tc.want {
+				t.Errorf("open = %+v, %v; want %q, %q", b, err, tc.want, tc.class)
+			}
+		})
+	}
+}

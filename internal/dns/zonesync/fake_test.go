@@ -1,0 +1,194 @@
+package zonesync
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+const (
+	poll    = time.Minute
+	latency = 10 * time.Millisecond
+)
+
+var (
+	metered     = backend.Capabilities{BatchSize: 200, BatchEvery: 3 * time.Second, Settle: 3 * time.Second}
+	conditional = backend.Capabilities{BatchSize: 200, Conditional: true}
+)
+
+// A world is one zone in memory, a hub on a fake clock, and a log of calls.
+type world struct {
+	*testing.T
+	caps backend.Capabilities
+	hub  *Hub
+	zone *Zone
+
+	mu      sync.Mutex
+	sets    map[string]dns.Set
+	serial  int
+	calls   []string
+	woken   []string
+	listErr error
+	// listed, if set, is what listings show.
+	listed []dns.Set
+	// apply, if set, decides a batch's fate.
+	apply func(changes []dns.Change) (applied bool, err error)
+}
+
+func inWorld(t *testing.T, caps backend.Capabilities, test func(w *world)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{T: t, caps: caps, sets: map[string]dns.Set{}}
+		w.hub = NewHub(t.Context(), Options{Poll: poll, Saturation: 192, Wake: func(who Watcher) {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.woken = append(w.woken, who.Name)
+		}})
+		w.zone = w.connect()
+		test(w)
+	})
+}
+
+// connect returns the zone as another credential sees it, listed once.
+func (w *world) connect() *Zone {
+	zones, err := w.hub.NewAccount(w, "here").Zones(w.Context())
+	if err == nil {
+		err = zones[0].Refresh(w.Context(), anyAge)
+	}
+	if err != nil {
+		w.Fatal(err)
+	}
+	w.calls = nil
+	return zones[0]
+}
+
+// call logs a call, and holds the world's lock until the function it returns is called.
+func (w *world) call(name string) func() {
+	time.Sleep(latency)
+	w.mu.Lock()
+	w.calls = append(w.calls, name)
+	return w.mu.Unlock
+}
+
+func (w *world) Zones(context.Context, []string) ([]backend.Zone, error) {
+	defer w.call("zones")()
+	z := backend.Zone{ID: "1", Name: "example.com", Capabilities: w.caps}
+	if w.caps.Conditional {
+		z.Version = strconv.Itoa(w.serial)
+	}
+	return []backend.Zone{z}, nil
+}
+
+func (w *world) List(context.Context, backend.Zone) ([]dns.Set, error) {
+	defer w.call("list")()
+	if w.listed != nil || w.listErr != nil {
+		return w.listed, w.listErr
+	}
+	return slices.Collect(maps.Values(w.sets)), nil
+}
+
+func (w *world) Apply(_ context.Context, _ backend.Zone, changes []dns.Change) (stored []dns.Set, err error) {
+	defer w.call(fmt.Sprint("apply ", len(changes)))()
+	if w.apply != nil {
+		var applied bool
+		if applied, err = w.apply(changes); !applied {
+			return nil, err
+		}
+	}
+	for _, c := range changes {
+		if _, exists := w.sets[c.Name]; w.caps.Conditional && exists != (len(c.Old) > 0) {
+			return nil, fault.Stale.Errorf("prerequisite failed")
+		}
+	}
+	for _, c := range changes {
+		if delete(w.sets, c.Name); c.New != nil {
+			w.sets[c.Name], stored = *c.New, append(stored, *c.New)
+		}
+	}
+	w.serial++
+	return stored, err
+}
+
+func claim(resource, name string) dns.Claim {
+	c := dns.Claim{Claimant: ownership.Claimant{OwnerID: "us", Holder: ownership.HolderOf("Record", "ns", resource)}}
+	c.Set = dns.Set{Name: name, Type: dns.A, TTL: 300, Values: []dns.Value{{Text: "192.0.2.1"}}, Marker: c.Claimant.Marker()}
+	return c
+}
+
+func (w *world) byHand(name string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.sets[name] = dns.Set{Name: name, Type: dns.A, Values: []dns.Value{{Text: "192.0.2.9"}}}
+	w.serial++
+}
+
+func (w *world) write(name string) error {
+	return w.zone.Write(w.Context(), name, claim(name, name).Plan)
+}
+
+// writeMany writes r0, r1 and so on, a gap apart, and counts the outcomes by class.
+func (w *world) writeMany(n int, gap time.Duration) map[fault.Class]int {
+	results := make(chan error, n)
+	// Holding the gate has all that come at once queue up before the first leaves.
+	if gap == 0 {
+		w.must(w.zone.gate.acquire(w.Context()))
+	}
+	for i := range n {
+		go func() { results <- w.write(fmt.Sprint("r", i)) }()
+		time.Sleep(gap)
+		synctest.Wait()
+	}
+	if gap == 0 {
+		w.zone.gate.release()
+	}
+	outcomes := map[fault.Class]int{}
+	for range n {
+		outcomes[fault.ClassOf(<-results)]++
+	}
+	return outcomes
+}
+
+func (w *world) has(z *Zone, name string) (found bool, err error) {
+	err = z.Read(w.Context(), func(s *dns.Snapshot) { found = len(s.At(name)) > 0 })
+	return found, err
+}
+
+func (w *world) poll() {
+	time.Sleep(poll)
+	w.zone.account.Poll(w.Context())
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) equal(what string, want, got any) {
+	w.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		w.Errorf("%s: -want +got:\n%s", what, diff)
+	}
+}
+
+// expect checks the calls since it was last called.
+func (w *world) expect(calls ...string) {
+	w.Helper()
+	synctest.Wait()
+	w.equal("calls", calls, w.calls)
+	w.calls = nil
+}

@@ -1,0 +1,56 @@
+package ownership
+
+import (
+	"testing"
+
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// Markers are stored at vendors. If this fails, every user's records are orphaned.
+func TestMarkerFormat(t *testing.T) {
+	for got, want := range map[Marker]Marker{
+		Mark("prod-eu", HolderOf("Record", "team-a", "www")): "frontage:1:prod-eu:vyho6jix34vspzoo",
+		Mark("prod-eu", HolderOf("Zone", "team-a", "www")):   "frontage:1:prod-eu:xtlvps55o7edpzg3",
+		Mark("prod-eu", SharedHolder("team-a", "CNAME")):     "frontage:1:prod-eu:nigbhmiw4bnige4r",
+	} {
+		if got != want {
+			t.Errorf("marker is %s; want %s", got, want)
+		}
+	}
+}
+
+func TestTake(t *testing.T) {
+	me, live, gone := HolderOf("Record", "a", "me"), HolderOf("Record", "b", "live"), HolderOf("Record", "a", "gone")
+	cases := map[string]struct {
+		adopt Adopt
+		thing Thing
+		want  fault.Class
+	}{
+		"Ours":                     {thing: Thing{Marker: Mark("us", me)}},
+		"Unmarked":                 {thing: Thing{Identical: true}, want: fault.Conflict},
+		"UnmarkedIdentical":        {adopt: IfIdentical, thing: Thing{Identical: true}},
+		"UnmarkedDifferent":        {adopt: IfIdentical, want: fault.Conflict},
+		"UnmarkedAlways":           {adopt: Always},
+		"LiveHolder":               {adopt: Always, thing: Thing{Marker: Mark("us", live)}, want: fault.Conflict},
+		"LiveHoldersMarkerAlone":   {adopt: Always, thing: Thing{Marker: Mark("us", live), Empty: true}, want: fault.Conflict},
+		"Orphan":                   {thing: Thing{Marker: Mark("us", gone)}, want: fault.Conflict},
+		"OrphanAdopted":            {adopt: Always, thing: Thing{Marker: Mark("us", gone)}},
+		"OrphansMarkerAlone":       {thing: Thing{Marker: Mark("us", gone), Empty: true}},
+		"OtherOwner":               {adopt: Always, thing: Thing{Marker: Mark("them", me)}, want: fault.Conflict},
+		"OtherOwnersMarkerAlone":   {adopt: Always, thing: Thing{Marker: Mark("them", gone), Empty: true}, want: fault.Conflict},
+		"NamedOwnerSameResource":   {thing: Thing{Marker: Mark("old", me)}},
+		"NamedOwnerOtherResource":  {thing: Thing{Marker: Mark("old", gone)}, want: fault.Conflict},
+		"NamedOwnerAdopted":        {adopt: Always, thing: Thing{Marker: Mark("old", gone)}},
+		"NamedOwnerOfLiveResource": {adopt: Always, thing: Thing{Marker: Mark("old", live)}, want: fault.Conflict},
+		"LaterVersion":             {adopt: Always, thing: Thing{Marker: "frontage:2:us:" + Marker(me)}, want: fault.Conflict},
+		"Damaged":                  {adopt: Always, thing: Thing{Marker: "frontage:1:us"}, want: fault.Conflict},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			c := Claimant{OwnerID: "us", Holder: me, Adopt: tc.adopt, AdoptFrom: []string{"old"}, Rivals: map[Holder]string{live: "another"}}
+			if err := c.Take(tc.thing); fault.ClassOf(err) != tc.want {
+				t.Errorf("Take = %v; want class %q", err, tc.want)
+			}
+		})
+	}
+}

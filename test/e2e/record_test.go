@@ -1,0 +1,204 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+)
+
+func TestCreateEditChangeTypeDelete(t *testing.T) {
+	onEachBackend(t, func(tm team, config string, v vendor) {
+		name := v.name("www")
+		r := tm.record("www", config, "name: %s, type: A, values: [192.0.2.2, 192.0.2.1]", name)
+		tm.ready(r)
+		tm.equal("answer", []string{"192.0.2.1", "192.0.2.2"}, v.lookup(name, "A"))
+		tm.equal("external name", name+"/A", meta.GetExternalName(r))
+
+		tm.edit(r, "values: [192.0.2.3], ttl: 120")
+		tm.ready(r)
+		tm.equal("answer", []string{"192.0.2.3"}, v.lookup(name, "A"))
+		tm.equal("TTL", int32(120), *tm.observed(r).TTL)
+
+		tm.edit(r, "type: CNAME, values: [lb.example.net]")
+		tm.ready(r)
+		tm.equal("CNAME", []string{"lb.example.net"}, v.lookup(name, "CNAME"))
+		tm.equal("old type", []string{}, v.lookup(name, "A"))
+		tm.equal("external name", name+"/CNAME", meta.GetExternalName(r))
+
+		tm.delete(r)
+		tm.equal("what is left", []string{}, v.dump(name))
+	})
+}
+
+func TestInputAsPeopleTypeIt(t *testing.T) {
+	onEachBackend(t, func(tm team, config string, v vendor) {
+		long := strings.Repeat("k", 300)
+		idn := tm.record("idn", config, `name: " %s. ", type: aaaa, values: [" 2001:DB8:0:0::0001 "]`, strings.ToUpper(v.name("Bücher")))
+		txt := tm.record("txt", config, `name: %s, type: TXT, values: ["v=spf1 -all", '"quoted"', %s]`, v.name("txt"), long)
+		tm.ready(idn, txt)
+		tm.equal("AAAA", []string{"2001:db8::1"}, v.lookup(v.name("xn--bcher-kva"), "AAAA"))
+		tm.equal("TXT", []string{`"` + long[:255] + `" "` + long[255:] + `"`, `"quoted"`, `"v=spf1 -all"`}, v.lookup(v.name("txt"), "TXT"))
+	})
+}
+
+func TestDriftIsRepaired(t *testing.T) {
+	onEachBackend(t, func(tm team, config string, v vendor) {
+		changed, removed := v.name("changed"), v.name("removed")
+		tm.ready(tm.record("changed", config, "name: %s, type: A, values: [192.0.2.1]", changed),
+			tm.record("removed", config, "name: %s, type: A, values: [192.0.2.1]", removed))
+		v.overwrite(changed, "A", "192.0.2.66")
+		v.remove(removed, "A")
+		tm.answers(v, changed, "A", "192.0.2.1")
+		tm.answers(v, removed, "A", "192.0.2.1")
+	})
+}
+
+func TestBadValueHarmsNothing(t *testing.T) {
+	onEachBackend(t, func(tm team, config string, v vendor) {
+		bad := tm.record("bad", config, "name: %s, type: A, values: [192.0.2.1, 192.0.2.300]", v.name("bad"))
+		live := tm.record("live", config, "name: %s, type: A, values: [192.0.2.1]", v.name("live"))
+		nowhere := tm.record("nowhere", config, "name: www.example.invalid, type: A, values: [192.0.2.1]")
+		tm.await(bad, "Ready=False/InvalidSpec", "spec.forProvider.values[1]", "192.0.2.300", "like 192.0.2.1")
+		tm.await(nowhere, "Ready=False/ZoneNotFound", "spec.forProvider.name")
+		tm.ready(live)
+
+		tm.edit(live, "values: ['2001:db8::1']")
+		tm.await(live, "Ready=False/InvalidSpec", "AAAA")
+		tm.equal("the last good value", []string{"192.0.2.1"}, v.lookup(v.name("live"), "A"))
+
+		tm.delete(bad, live, nowhere)
+		tm.equal("what is left", []string{}, append(v.dump(v.name("bad")), v.dump(v.name("live"))...))
+	})
+}
+
+func TestVendorRefusalFailsAlone(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	v := tm.vendor("bind")
+	bad := tm.record("bad", "bind", "name: %s, type: A, values: [192.0.2.1]", v.name("a_b"))
+	extras := tm.record("extras", "bind", "name: %s, type: A, values: [192.0.2.1], cloudflare: {proxied: true}", v.name("extras"))
+	tm.ready(tm.record("good", "bind", "name: %s, type: A, values: [192.0.2.1]", v.name("good")))
+	tm.await(bad, "Synced=False", "refused", "underscore")
+	tm.await(extras, "Ready=False/Unsupported", "spec.forProvider.cloudflare")
+	tm.delete(bad, extras)
+}
+
+func TestCloudflareExtras(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	v := cloudflareVendor{tm, "example.com"}
+	r := tm.record("www", "cloudflare", "name: %s, type: A, ttl: 300, values: [192.0.2.1], cloudflare: {proxied: true, comment: the shop, tags: ['team:web']}", v.name("www"))
+	tm.ready(r)
+	got := v.records(v.name("www"), "A")[0]
+	tm.equal("record", cloudflareRecord{
+		ID: got.ID, Name: v.name("www"), Type: "A", Content: "192.0.2.1", TTL: 1, Proxied: true, Tags: []string{"team:web"},
+		Comment: "the shop [" + tm.observed(r).Marker + "]",
+	}, got)
+
+	tm.edit(r, "cloudflare: {proxied: false, comment: '', tags: []}")
+	tm.ready(r)
+	got.TTL, got.Proxied, got.Tags, got.Comment = 300, false, nil, "["+tm.observed(r).Marker+"]"
+	tm.equal("record", got, v.records(v.name("www"), "A")[0])
+}
+
+func TestLongestZone(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	parent, child := bindVendor{tm, "example.org"}, bindVendor{tm, "dev.example.org"}
+	name := child.name("www")
+	cfg := tm.variant("bind", "", func(s *configv1.ProviderConfigSpec) { s.Zones = []configv1.ZoneSelector{{Name: "Example.ORG."}} })
+	r := tm.record("www", cfg.Name, "name: %s, type: A, values: [192.0.2.1]", name)
+	tm.ready(r)
+	tm.equal("zone", "example.org", tm.observed(r).Zone)
+
+	tm.patch(cfg, "spec: {zones: [{name: example.org}, {name: dev.example.org}]}")
+	tm.answers(child, name, "A", "192.0.2.1")
+	tm.equal("records and markers in the former zone", 2, len(parent.dump(name)))
+	tm.delete(r)
+	tm.equal("what is left", []string{}, append(parent.dump(name), child.dump(name)...))
+}
+
+func TestManagementPolicies(t *testing.T) {
+	onEachBackend(t, func(tm team, config string, v vendor) {
+		policy := func(label, policies, more string) *object {
+			return tm.apply("Record", label, "%s, managementPolicies: %s, forProvider: {name: %s, type: A, %s}", uses(config), policies, v.name(label), more)
+		}
+		v.add(v.name("watched"), "A", "192.0.2.9")
+		before := v.dump(v.name("watched"))
+		watched, kept := policy("watched", "[Observe]", ""), policy("kept", "[Observe, Create]", "values: [192.0.2.1]")
+		tm.ready(watched, kept)
+		tm.equal("observed", []string{"192.0.2.9"}, tm.observed(watched).Values)
+
+		tm.edit(kept, "values: [192.0.2.2]")
+		tm.ready(kept)
+		tm.equal("pending", "update "+v.name("kept")+" A to 192.0.2.2 (TTL 300)", tm.observed(kept).PendingChange)
+
+		tm.delete(watched, kept)
+		tm.equal("observed set", before, v.dump(v.name("watched")))
+		tm.equal("orphaned set", []string{"192.0.2.1"}, v.lookup(v.name("kept"), "A"))
+	})
+}
+
+func TestPause(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	v := tm.vendor("bind")
+	r := tm.record("www", "bind", "name: %s, type: A, values: [192.0.2.1]", v.name("www"))
+	tm.ready(r)
+	tm.patch(r, "metadata: {annotations: {crossplane.io/paused: 'true'}}, spec: {forProvider: {values: [192.0.2.2]}}")
+	tm.await(r, "Synced=False/ReconcilePaused")
+	tm.equal("answer", []string{"192.0.2.1"}, v.lookup(v.name("www"), "A"))
+	tm.patch(r, "metadata: {annotations: {crossplane.io/paused: null}}")
+	tm.answers(v, v.name("www"), "A", "192.0.2.2")
+}
+
+func TestRejectedAtApply(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	const token = "apiTokenSecretRef: {name: s, key: k}"
+	for _, tc := range []struct{ kind, spec, says string }{
+		{"Record", "forProvider: {name: a.example.org, type: SOA, values: [x]}", "must be one of"},
+		{"Record", "forProvider: {name: a.example.org, type: CNAME, values: [a.example.net, b.example.net]}", "exactly one value"},
+		{"Record", "forProvider: {name: a.example.org, type: A}", "values is required"},
+		{"Record", "forProvider: {name: a.example.org, type: A, ttl: -1, values: [192.0.2.1]}", "ttl"},
+		{"Record", "forProvider: {name: '@', type: A, values: [192.0.2.1]}", "needs zone"},
+		{"Record", "forProvider: {name: a.example.org, type: TXT, values: [x], cloudflare: {proxied: true}}", "proxied works only"},
+		{"Record", "forProvider: {name: a.example.org, type: TXT, values: [" + strings.Repeat("x,", 101) + "]}", "at most 100"},
+		{"DNSRecord", "name: a.example.org, type: A", "values is required"},
+		{"DNSRecordClaim", "name: a.example.org, type: B, values: [x]", "must be one of"},
+		{"ProviderConfig", "ownerID: a", "exactly one"},
+		{"ProviderConfig", "cloudflare: {accountID: a, " + token + "}", "ownerID"},
+		{"ProviderConfig", "ownerID: 'a,b', cloudflare: {accountID: a, " + token + "}", "ownerID"},
+		{"ProviderConfig", "ownerID: a, cloudflare: {accountID: a}", "apiTokenSecretRef"},
+		{"ProviderConfig", "ownerID: a, rfc2136: {server: localhost, tsig: {keyName: k, secretRef: {name: s, key: k}}}", "needs zones"},
+	} {
+		if err := box.Kube.Create(t.Context(), tm.object(tc.kind, "x", "%s", tc.spec)); !kerrors.IsInvalid(err) || !strings.Contains(err.Error(), tc.says) {
+			t.Errorf("%s {%.100s}: %v; want it refused with %q", tc.kind, tc.spec, err, tc.says)
+		}
+	}
+
+	inferred := tm.record("inferred", "bind", "name: a.%s.example.org, type: A, values: [192.0.2.1]", tm.ns)
+	relative := tm.record("relative", "bind", "name: b.%s, zone: example.org, type: A, values: [192.0.2.1]", tm.ns)
+	tm.ready(inferred, relative)
+	for _, tc := range []struct {
+		o     *object
+		patch string
+	}{
+		{inferred, "forProvider: {name: other.example.org}"},
+		{inferred, "forProvider: {zone: dev.example.org}"},
+		{relative, "forProvider: {zone: dev.example.org}"},
+		{relative, "forProvider: {zone: null}"},
+		{tm.apply("DNSRecord", "x", "name: a.example.invalid, type: A, values: [192.0.2.1]"), "name: b.example.invalid"},
+		{tm.apply("ProviderConfig", "x", "ownerID: a, cloudflare: {accountID: a, %s}", token), "ownerID: b"},
+	} {
+		if err := tm.tryPatch(tc.o, "spec: {%s}", tc.patch); !kerrors.IsInvalid(err) || !strings.Contains(err.Error(), "immutable") {
+			t.Errorf("%s {%s}: %v; want it refused as immutable", tc.o.GetName(), tc.patch, err)
+		}
+	}
+	tm.edit(inferred, "name: A.%s.Example.org., zone: example.org", tm.ns)
+	tm.ready(inferred)
+}

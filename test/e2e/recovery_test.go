@@ -1,0 +1,85 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+)
+
+func TestKilledDuringCreate(t *testing.T) {
+	records, zones := newTeam(t), newTeam(t)
+	a := records.newAccount("ClusterProviderConfig", "")
+	b, site := zones.openAccount()
+	// Each write is applied, and its reply held until the provider is dead.
+	a.inject(sim.Fault{Kind: sim.Hold, On: sim.Writes, Count: 1})
+	b.inject(sim.Fault{Kind: sim.Hold, On: sim.Writes, Count: 1})
+	r := records.record("www", records.ns, "name: www.%s, type: A, values: [192.0.2.1]", a.zone)
+	z := zones.apply("Zone", "site", "%s, forProvider: {name: %s}", uses(zones.ns), site.zone)
+	records.answers(a, "www."+a.zone, "A", "192.0.2.1")
+	zones.eventually(func() error {
+		if len(site.zones()) == 0 {
+			return fmt.Errorf("%s is not created", site.zone)
+		}
+		return nil
+	})
+	before := a.dump(a.zone)
+	records.control(http.MethodPost, "/provider/kill", nil)
+
+	records.ready(r)
+	zones.ready(z)
+	records.equal("records", before, a.dump(a.zone))
+	records.equal("writes for the record", 1, a.requests().Writes)
+	zones.equal("writes for the zone and its marker", 2, b.requests().Writes)
+	records.delete(r)
+	zones.delete(z)
+	records.equal("what is left", []int{0, 0}, []int{len(a.dump(a.zone)), len(site.zones())})
+}
+
+func TestRebuiltClusterWritesNothing(t *testing.T) {
+	tm := newTeam(t)
+	bind, cloudflare := tm.vendor("bind"), tm.vendor("cloudflare")
+	git := func() []*object {
+		all := []*object{
+			tm.apply("ClusterProviderConfig", tm.ns, "ownerID: e2e, cloudflare: {accountID: %q, apiTokenSecretRef: {namespace: crossplane-system, name: cloudflare, key: token}}", box.CloudflareAccount),
+			tm.apply("Zone", "site", "%s, forProvider: {name: %s.example}", uses(tm.ns), tm.ns),
+			tm.record("in-zone", tm.ns, "name: www, zoneRef: {name: site}, type: A, values: [192.0.2.1]"),
+		}
+		for config, v := range map[string]vendor{"bind": bind, "cloudflare": cloudflare} {
+			all = append(all,
+				tm.record(config, config, "name: %s, type: TXT, values: [one, two]", v.name("record")),
+				tm.record(config+"-shared", config, "name: %s, type: A, values: [192.0.2.1], shared: true", v.name("shared")),
+				tm.apply("DNSRecord", config, "name: %s, type: CNAME, values: [LB.example.net]", v.name("composite")),
+				tm.apply("DNSRecordClaim", config, "name: %s, type: A, values: [192.0.2.1]", v.name("claim")))
+		}
+		tm.ready(all[1:]...)
+		return all[1:]
+	}
+	writes := func() []int {
+		counts, err := box.Requests(t.Context())
+		tm.must(err)
+		return []int{counts["bind"].Writes, counts["cloudflare"].Writes}
+	}
+	git()
+	before := writes()
+	if slices.Contains(before, 0) {
+		t.Fatalf("writes are not counted: %v", before)
+	}
+
+	tm.control(http.MethodPost, "/cluster/rebuild", nil)
+	tm.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tm.ns}})
+	all := git()
+	tm.equal("vendor writes", before, writes())
+
+	tm.delete(all...)
+	for _, v := range []vendor{bind, cloudflare} {
+		tm.answers(v, v.name("claim"), "A")
+		tm.answers(v, v.name("composite"), "CNAME")
+		tm.equal("what is left", []string{}, v.dump(v.name("")[1:]))
+	}
+}

@@ -1,0 +1,268 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+	"github.com/frontage-io/frontage/test/harness"
+)
+
+// patience bounds each wait. It is no measure of speed.
+const patience = 2 * time.Minute
+
+var teams atomic.Int32
+
+type object = unstructured.Unstructured
+
+// A team has a namespace, and the same label in each zone.
+type team struct {
+	*testing.T
+	ns string
+}
+
+func newTeam(t *testing.T) team {
+	t.Helper()
+	tm := team{t, fmt.Sprintf("team%d", teams.Add(1))}
+	tm.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tm.ns}})
+	return tm
+}
+
+func (tm team) must(err error) {
+	tm.Helper()
+	if err != nil {
+		tm.Fatal(err)
+	}
+}
+
+func (tm team) eventually(check func() error) {
+	tm.Helper()
+	tm.must(harness.Until(tm.Context(), patience, check))
+}
+
+func (tm team) create(o client.Object) {
+	tm.Helper()
+	tm.must(box.Kube.Create(tm.Context(), o))
+}
+
+func (tm team) parse(manifest string) *object {
+	tm.Helper()
+	o := &object{}
+	tm.must(yaml.Unmarshal([]byte(manifest), o))
+	if o.GetNamespace() == "" && !strings.HasPrefix(o.GetKind(), "Cluster") {
+		o.SetNamespace(tm.ns)
+	}
+	return o
+}
+
+// object returns an object of a Frontage kind, whose spec is YAML in flow style.
+func (tm team) object(kind, name, spec string, args ...any) *object {
+	tm.Helper()
+	group := "frontage.crossplane.io"
+	switch {
+	case kind == "Record" || kind == "Zone":
+		group = "dns.frontage.m.crossplane.io"
+	case strings.HasSuffix(kind, "ProviderConfig"):
+		group = "frontage.m.crossplane.io"
+	}
+	return tm.parse(fmt.Sprintf("{apiVersion: %s/v1alpha1, kind: %s, metadata: {name: %s}, spec: {%s}}", group, kind, name, fmt.Sprintf(spec, args...)))
+}
+
+func (tm team) apply(kind, name, spec string, args ...any) *object {
+	tm.Helper()
+	o := tm.object(kind, name, spec, args...)
+	tm.create(o)
+	return o
+}
+
+// record creates a Record that uses a ClusterProviderConfig.
+func (tm team) record(name, config, forProvider string, args ...any) *object {
+	tm.Helper()
+	return tm.apply("Record", name, "%s, forProvider: {%s}", uses(config), fmt.Sprintf(forProvider, args...))
+}
+
+func uses(config string) string {
+	return "providerConfigRef: {kind: ClusterProviderConfig, name: " + config + "}"
+}
+
+func (tm team) tryPatch(o client.Object, patch string, args ...any) error {
+	tm.Helper()
+	raw, err := yaml.YAMLToJSON(fmt.Appendf(nil, "{"+patch+"}", args...))
+	tm.must(err)
+	return box.Kube.Patch(tm.Context(), o, client.RawPatch(types.MergePatchType, raw))
+}
+
+func (tm team) patch(o client.Object, patch string, args ...any) {
+	tm.Helper()
+	tm.must(tm.tryPatch(o, patch, args...))
+}
+
+func (tm team) edit(o client.Object, forProvider string, args ...any) {
+	tm.Helper()
+	tm.patch(o, "spec: {forProvider: {"+forProvider+"}}", args...)
+}
+
+func (tm team) refresh(o client.Object) error {
+	return box.Kube.Get(tm.Context(), client.ObjectKeyFromObject(o), o)
+}
+
+// as returns an object's current state in its Go type.
+func as[T any](tm team, o *object) *T {
+	tm.Helper()
+	tm.must(tm.refresh(o))
+	raw, err := o.MarshalJSON()
+	tm.must(err)
+	out := new(T)
+	tm.must(json.Unmarshal(raw, out))
+	return out
+}
+
+func (tm team) observed(o *object) dnsv1.RecordObservation {
+	tm.Helper()
+	return as[dnsv1.Record](tm, o).AtProvider
+}
+
+// await waits for a condition such as "Ready=False/Conflict", for the current
+// generation and with a message that has each of the given texts.
+func (tm team) await(o *object, want string, says ...string) {
+	tm.Helper()
+	typ, _, _ := strings.Cut(want, "=")
+	tm.eventually(func() error {
+		status := as[struct{ Status xpv2.ConditionedStatus }](tm, o).Status
+		c := status.GetCondition(xpv2.ConditionType(typ))
+		ok := strings.HasPrefix(fmt.Sprintf("%s=%s/%s", c.Type, c.Status, c.Reason), want) &&
+			(c.ObservedGeneration == 0 || c.ObservedGeneration == o.GetGeneration() || !strings.Contains(o.GetAPIVersion(), ".m."))
+		for _, text := range says {
+			ok = ok && strings.Contains(c.Message, text)
+		}
+		if !ok {
+			return fmt.Errorf("%s %s: want %s %q, have %+v", o.GetKind(), o.GetName(), want, says, status.Conditions)
+		}
+		return nil
+	})
+}
+
+func (tm team) ready(objects ...*object) {
+	tm.Helper()
+	for _, o := range objects {
+		tm.await(o, "Ready=True")
+		tm.await(o, "Synced=True")
+	}
+}
+
+func (tm team) startDeleting(o client.Object) {
+	tm.Helper()
+	tm.must(box.Kube.Delete(tm.Context(), o))
+}
+
+func (tm team) gone(o client.Object) {
+	tm.Helper()
+	tm.eventually(func() error {
+		if err := tm.refresh(o); !kerrors.IsNotFound(err) {
+			return fmt.Errorf("%s is still there (%v): %+v", o.GetName(), err, o) //nolint:errorlint // It may be nil.
+		}
+		return nil
+	})
+}
+
+func (tm team) delete(objects ...*object) {
+	tm.Helper()
+	for _, o := range objects {
+		tm.startDeleting(o)
+	}
+	for _, o := range objects {
+		tm.gone(o)
+	}
+}
+
+func (tm team) control(method, path string, body any) []byte {
+	tm.Helper()
+	reply, err := box.Control(tm.Context(), method, path, body)
+	tm.must(err)
+	return reply
+}
+
+func (tm team) equal(what string, want, got any) {
+	tm.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		tm.Errorf("%s: -want +got:\n%s", what, diff)
+	}
+}
+
+func (tm team) secret(namespace, name, token string) *corev1.Secret {
+	tm.Helper()
+	s := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, StringData: map[string]string{"token": token + "\n"}}
+	tm.create(s)
+	return s
+}
+
+// An account is a Cloudflare zone, token and config that one test has to itself.
+type account struct {
+	cloudflareVendor
+	config *object
+	secret *corev1.Secret
+	token  string
+}
+
+func (tm team) token(suffix string) string {
+	tm.Helper()
+	token := "secret-token-" + tm.ns + suffix
+	tm.control(http.MethodPost, "/cloudflare/tokens", map[string]string{"value": token})
+	return token
+}
+
+// newAccount creates a config of the given kind, named like the team, with more spec fields.
+func (tm team) newAccount(kind, more string) account {
+	tm.Helper()
+	a := account{cloudflareVendor: cloudflareVendor{tm, tm.ns + ".example"}, token: tm.token("")}
+	tm.control(http.MethodPost, "/cloudflare/zones", map[string]string{"name": a.zone, "plan": "pro"})
+	a.secret = tm.secret(tm.ns, "cloudflare", a.token)
+	a.config = tm.apply(kind, tm.ns, "ownerID: e2e, zones: [{name: %s}], cloudflare: {accountID: %q, apiTokenSecretRef: {namespace: %s, name: cloudflare, key: token}}, %s",
+		a.zone, box.CloudflareAccount, tm.ns, more)
+	tm.await(a.config, "Healthy=True")
+	return a
+}
+
+func (a account) requests() sim.Counts {
+	a.Helper()
+	var c sim.Counts
+	a.must(json.Unmarshal(a.control(http.MethodGet, "/cloudflare/requests?token="+a.token, nil), &c))
+	return c
+}
+
+func (a account) inject(f sim.Fault) {
+	a.Helper()
+	f.Token = a.token
+	a.control(http.MethodPost, "/cloudflare/faults", f)
+}
+
+// variant creates a copy of one of the sandbox's configs for a single test. It
+// lists the same zones, so it allows only the team's namespace.
+func (tm team) variant(of, suffix string, change func(*configv1.ProviderConfigSpec)) *configv1.ClusterProviderConfig {
+	tm.Helper()
+	cfg := &configv1.ClusterProviderConfig{}
+	tm.must(box.Kube.Get(tm.Context(), client.ObjectKey{Name: of}, cfg))
+	cfg = &configv1.ClusterProviderConfig{ObjectMeta: metav1.ObjectMeta{Name: tm.ns + suffix}, Spec: cfg.Spec}
+	cfg.Spec.Access = []configv1.AccessRule{{Namespaces: []string{tm.ns}}}
+	change(&cfg.Spec)
+	tm.create(cfg)
+	return cfg
+}

@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+)
+
+// openAccount returns an account whose config lists no zones, and a zone that does not exist.
+func (tm team) openAccount() (account, cloudflareVendor) {
+	tm.Helper()
+	a := tm.newAccount("ClusterProviderConfig", "")
+	tm.patch(a.config, "spec: {zones: null}")
+	tm.await(a.config, "Healthy=True")
+	return a, cloudflareVendor{tm, "new-" + a.zone}
+}
+
+func TestZoneLifecycle(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	_, v := tm.openAccount()
+	byRef := tm.record("by-ref", tm.ns, "name: www, zoneRef: {name: site}, type: A, values: [192.0.2.1]")
+	bySelector := tm.record("by-selector", tm.ns, "name: '@', zoneSelector: {matchLabels: {site: main}}, type: MX, values: [10 mail.example.net]")
+	byName := tm.record("by-name", tm.ns, "name: api.%s, type: A, values: [192.0.2.1]", v.zone)
+	stranger := newTeam(t).record("stranger", tm.ns, "name: x, zoneRef: {name: site}, type: A, values: [192.0.2.1]")
+	tm.await(byRef, "Synced=False", "zoneRef")
+	tm.await(byName, "Ready=False/ZoneNotFound")
+
+	z := tm.object("Zone", "site", "%s, forProvider: {name: %s}", uses(tm.ns), v.zone)
+	z.SetLabels(map[string]string{"site": "main"})
+	tm.create(z)
+	tm.ready(z, byRef, bySelector, byName)
+	tm.await(stranger, "Synced=False", "zoneRef")
+	at := as[dnsv1.Zone](tm, z).AtProvider
+	if at.ID != v.zones()[0].ID || at.Status != "pending" || len(at.NameServers) != 2 {
+		t.Errorf("status is %+v; want the ID, pending and two name servers", at)
+	}
+	tm.equal("relative name", []string{"192.0.2.1"}, v.lookup("www."+v.zone, "A"))
+	tm.equal("apex", []string{"mail.example.net"}, v.lookup(v.zone, "MX"))
+
+	tm.edit(z, "cloudflare: {paused: true}")
+	tm.ready(z)
+	tm.equal("paused", true, v.zones()[0].Paused)
+
+	tm.delete(byName)
+	tm.startDeleting(z)
+	tm.await(z, "Synced=False", "still holds", "forceDestroy")
+	tm.equal("zones", 1, len(v.zones()))
+	tm.edit(z, "forceDestroy: true")
+	tm.gone(z)
+	tm.equal("zones", 0, len(v.zones()))
+
+	// Their parent is gone, and so are they.
+	tm.await(byRef, "Ready=False/ZoneNotFound")
+	tm.delete(byRef, bySelector, stranger)
+}
+
+func TestForeignZone(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	_, v := tm.openAccount()
+	tm.control(http.MethodPost, "/cloudflare/zones", map[string]string{"name": v.zone})
+	z := tm.apply("Zone", "site", "%s, forProvider: {name: %s, forceDestroy: true}", uses(tm.ns), v.zone)
+	tm.await(z, "Ready=False/Conflict", "adopt")
+	tm.delete(z)
+	tm.equal("in the foreign zone", []string{}, v.dump(v.zone))
+
+	z = tm.apply("Zone", "site", "%s, forProvider: {name: %s, adopt: IfIdentical}", uses(tm.ns), v.zone)
+	tm.ready(z)
+	rival := tm.apply("Zone", "rival", "%s, forProvider: {name: %s, adopt: Always}", uses(tm.ns), v.zone)
+	tm.await(rival, "Ready=False/Conflict", "the Zone site")
+	tm.delete(rival)
+	tm.delete(z)
+	tm.equal("zones", 0, len(v.zones()))
+}
+
+func TestZoneOnBINDIsOnlyObserved(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	z := tm.apply("Zone", "dev", "%s, forProvider: {name: Dev.Example.org., forceDestroy: true}", uses("bind"))
+	unlisted := tm.apply("Zone", "unlisted", "%s, forProvider: {name: example.net}", uses("bind"))
+	tm.ready(z)
+	tm.await(unlisted, "Ready=False/Forbidden", "spec.zones")
+	tm.equal("status", dnsv1.ZoneObservation{ID: "dev.example.org", Status: "active", NameServers: []string{"ns1.dev.example.org"}}, as[dnsv1.Zone](tm, z).AtProvider)
+	tm.delete(z, unlisted)
+	tm.equal("name servers", []string{"ns1.dev.example.org"}, tm.vendor("bind").lookup("dev.example.org", "NS"))
+}

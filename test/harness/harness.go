@@ -1,0 +1,166 @@
+// Package harness drives a sandbox as its users do, for tests and benchmarks.
+package harness
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/frontage-io/frontage/apis"
+	"github.com/frontage-io/frontage/cluster/sandbox"
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+)
+
+// A Sandbox is a running sandbox, and an admin's client for it.
+type Sandbox struct {
+	*sandbox.Env
+	Root   string
+	Config *rest.Config
+	Kube   client.WithWatch
+
+	dir string
+}
+
+// Start starts a sandbox of its own, which ends with this process. Its logs
+// stay in _output/<name>.
+func Start(ctx context.Context, name string, progress io.Writer) (*Sandbox, error) {
+	ctrllog.SetLogger(logr.Discard())
+	root, err := findRoot()
+	if err != nil {
+		return nil, err
+	}
+	s := &Sandbox{Root: root, dir: filepath.Join(root, "_output", name)}
+	if err := s.Stop(ctx); err != nil {
+		return nil, err
+	}
+	if s.Env, err = sandbox.Up(ctx, sandbox.Options{Root: root, Dir: s.dir, Progress: progress, Ephemeral: true}); err != nil {
+		return nil, err
+	}
+	if s.Config, err = clientcmd.BuildConfigFromFlags("", s.Kubeconfig); err != nil {
+		return nil, err
+	}
+	s.Config.QPS, s.Config.WarningHandler = -1, rest.NoWarnings{}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	s.Kube, err = client.NewWithWatch(s.Config, client.Options{Scheme: scheme})
+	return s, err
+}
+
+// Stop ends the sandbox.
+func (s *Sandbox) Stop(ctx context.Context) error { return sandbox.Down(ctx, s.dir) }
+
+func findRoot() (string, error) {
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "generate.go")); err == nil {
+			return dir, nil
+		}
+	}
+	return "", errors.Join(errors.New("this is not inside the repository"), err)
+}
+
+// Call makes an HTTP request with an optional JSON body and bearer token, and
+// returns the body of a 2xx reply.
+func Call(ctx context.Context, method, url, token string, body any) ([]byte, error) {
+	var payload bytes.Buffer
+	if body != nil {
+		if err := json.NewEncoder(&payload).Encode(body); err != nil {
+			return nil, err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, url, &payload)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	rsp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer rsp.Body.Close()
+	reply, err := io.ReadAll(rsp.Body)
+	if err == nil && rsp.StatusCode/100 != 2 {
+		err = fmt.Errorf("%s %s: %s: %s", method, url, rsp.Status, reply)
+	}
+	return reply, err
+}
+
+// Control calls the sandbox's control URL.
+func (s *Sandbox) Control(ctx context.Context, method, path string, body any) ([]byte, error) {
+	return Call(ctx, method, s.ControlURL+path, "", body)
+}
+
+// Requests returns what each vendor has received.
+func (s *Sandbox) Requests(ctx context.Context) (map[string]sim.Counts, error) {
+	reply, err := s.Control(ctx, http.MethodGet, "/requests", nil)
+	if err != nil {
+		return nil, err
+	}
+	var counts map[string]sim.Counts
+	return counts, json.Unmarshal(reply, &counts)
+}
+
+// Metric returns the sum of the provider's series of a metric whose labels
+// contain any of the given texts, or of all its series if none is given.
+func (s *Sandbox) Metric(ctx context.Context, name string, labels ...string) (float64, error) {
+	reply, err := s.Control(ctx, http.MethodGet, "/provider/metrics", nil)
+	return Sum(string(reply), name, labels...), err
+}
+
+// Sum is Metric for metrics in Prometheus's text format.
+func Sum(metrics, name string, labels ...string) float64 {
+	total := 0.0
+	for line := range strings.Lines(metrics) {
+		if !strings.HasPrefix(line, name+" ") && !strings.HasPrefix(line, name+"{") {
+			continue
+		}
+		match := len(labels) == 0
+		for _, l := range labels {
+			match = match || strings.Contains(line, l)
+		}
+		var v float64
+		if _, err := fmt.Sscan(line[strings.LastIndex(line, " "):], &v); err == nil && match {
+			total += v
+		}
+	}
+	return total
+}
+
+// Until calls check until it returns nil, and returns its last error if the
+// time runs out first.
+func Until(ctx context.Context, timeout time.Duration, check func() error) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	for pause := 20 * time.Millisecond; ; pause = min(2*pause, 400*time.Millisecond) {
+		err := check()
+		if err == nil {
+			return nil
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return fmt.Errorf("after %s: %w", timeout, err)
+		}
+	}
+}
