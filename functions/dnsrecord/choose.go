@@ -26,6 +26,9 @@ func (i integration) String() string { return i.kind + "/" + i.name }
 
 func (i integration) namedBy(entry string) bool { return entry == i.name || entry == i.String() }
 
+// extras says which vendors' own settings an integration takes.
+type extras struct{ cloudflare, route53 bool }
+
 // A candidate is a provider config that the requester can see.
 type candidate struct {
 	integration
@@ -33,9 +36,9 @@ type candidate struct {
 	// access rules allow the Record.
 	covers, allowed bool
 	// anyZone is whether it lists none, and so may be named for any.
-	anyZone    bool
-	cloudflare bool
-	deleting   bool
+	anyZone  bool
+	takes    extras
+	deleting bool
 }
 
 func newCandidate(kind string, cfg configv1.Config, r access.Request) candidate {
@@ -46,10 +49,10 @@ func newCandidate(kind string, cfg configv1.Config, r access.Request) candidate 
 			zone, err := dns.ParseZone(z.Name)
 			return err == nil && dns.Covers(zone, r.Hostname)
 		}),
-		allowed:    access.Check(spec.Access, r) == nil,
-		anyZone:    len(spec.Zones) == 0,
-		cloudflare: spec.Cloudflare != nil,
-		deleting:   cfg.GetDeletionTimestamp() != nil,
+		allowed:  access.Check(spec.Access, r) == nil,
+		anyZone:  len(spec.Zones) == 0,
+		takes:    extras{spec.Cloudflare != nil, spec.Route53 != nil},
+		deleting: cfg.GetDeletionTimestamp() != nil,
 	}
 }
 

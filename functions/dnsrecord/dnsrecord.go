@@ -68,21 +68,32 @@ func Run(s *step.Step) error {
 		c = choose(fqdn, spec.Integrations, all, live)
 	}
 
-	// Cloudflare's settings go to Cloudflare alone. If they have nowhere to go,
-	// each Record gets them and says that it cannot take them.
-	takesExtras := func(in integration) bool {
-		if i := slices.IndexFunc(all, func(c candidate) bool { return c.integration == in }); i >= 0 {
-			return all[i].cloudflare
+	takes := make([]extras, len(c.use))
+	for i, in := range c.use {
+		if j := slices.IndexFunc(all, func(c candidate) bool { return c.integration == in }); j >= 0 {
+			takes[i] = all[j].takes
+		} else {
+			p := observed[in.key()].ForProvider
+			takes[i] = extras{p.Cloudflare != nil, p.Route53 != nil}
 		}
-		return observed[in.key()].ForProvider.Cloudflare != nil
 	}
-	selective := c.incomplete || slices.Contains(spec.Integrations, compositev1.AllIntegrations) || slices.ContainsFunc(c.use, takesExtras)
+	// A vendor's settings go to that vendor alone. If they have nowhere to go,
+	// each Record gets them and says that it cannot take them.
+	open := c.incomplete || slices.Contains(spec.Integrations, compositev1.AllIntegrations)
+	placed := extras{
+		cloudflare: open || slices.ContainsFunc(takes, func(e extras) bool { return e.cloudflare }),
+		// Without its alias a set would have no values.
+		route53: (open || slices.ContainsFunc(takes, func(e extras) bool { return e.route53 })) && (spec.Route53 == nil || spec.Route53.Alias == nil),
+	}
 
 	status := compositev1.DNSRecordStatus{FQDN: fqdn}
-	for _, in := range c.use {
+	for i, in := range c.use {
 		r := record(requester, in, spec)
-		if selective && !takesExtras(in) {
+		if placed.cloudflare && !takes[i].cloudflare {
 			r.Spec.ForProvider.Cloudflare = nil
+		}
+		if placed.route53 && !takes[i].route53 {
+			r.Spec.ForProvider.Route53 = nil
 		}
 		state := stateOf(in, r.Name, observed[in.key()])
 		if err := s.Compose(in.key(), r, state.Ready); err != nil {
@@ -108,7 +119,9 @@ func readSpec(s *step.Step) (compositev1.DNSRecordSpec, error) {
 		return compositev1.DNSRecordSpec{}, fmt.Errorf("the composite's spec is not that of a DNSRecord: %w", err)
 	}
 	spec := xr.Spec
-	spec.TTL = cmp.Or(spec.TTL, in.Defaults.TTL)
+	if spec.Route53 == nil || spec.Route53.Alias == nil {
+		spec.TTL = cmp.Or(spec.TTL, in.Defaults.TTL)
+	}
 	if len(spec.Integrations) == 0 {
 		spec.Integrations = in.Defaults.Integrations
 	}

@@ -16,6 +16,7 @@ import (
 	sdk "github.com/cloudflare/cloudflare-go"
 
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/quota"
 	"github.com/frontage-io/frontage/internal/transport"
 	"github.com/frontage-io/frontage/internal/version"
 )
@@ -27,8 +28,10 @@ const (
 	Endpoint = "https://api.cloudflare.com/client/v4"
 )
 
-// Quota is Cloudflare's limit for a token.
-var Quota = transport.Quota{Calls: 1200, Window: 5 * time.Minute}
+// window is that of Cloudflare's limit for a token, and how long it locks out.
+const window = 5 * time.Minute
+
+func limits(*http.Request) []quota.Limit { return []quota.Limit{{Calls: 1200, Window: window}} }
 
 // ErrNotFound is wrapped by the error for something that does not exist.
 var ErrNotFound = errors.New("not found")
@@ -38,7 +41,7 @@ type Options struct {
 	Endpoint  string
 	AccountID string
 	Token     string
-	Budget    *transport.Budget
+	Budget    *quota.Budget
 	Percent   int
 }
 
@@ -54,7 +57,7 @@ func New(o Options) (*Client, error) {
 	if strings.ContainsFunc(o.Token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, fault.Unauthorized.Errorf("the API token contains spaces or other characters that no token has: store the token alone in the Secret")
 	}
-	t := &transport.Client{Vendor: Vendor, Budget: o.Budget, Percent: o.Percent, Lockout: Quota.Window, Explain: explain, Secrets: []string{o.Token}}
+	t := &transport.Client{Vendor: Vendor, Budget: o.Budget, Percent: o.Percent, Limits: limits, Lockout: window, Explain: explain, Secrets: []string{o.Token}}
 	api, err := sdk.NewWithAPIToken(o.Token,
 		sdk.BaseURL(strings.TrimSuffix(o.Endpoint, "/")), sdk.HTTPClient(t.HTTP()), sdk.UserAgent("frontage/"+version.String()),
 		sdk.UsingRetryPolicy(0, 0, 0), sdk.UsingRateLimit(math.MaxFloat64))

@@ -20,7 +20,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/backend/driver"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
-	"github.com/frontage-io/frontage/internal/transport"
+	"github.com/frontage-io/frontage/internal/quota"
 )
 
 // retryFailed is how long a config that could not be opened stays failed.
@@ -49,7 +49,7 @@ type Pool struct {
 	mu       sync.Mutex
 	slots    map[Ref]*slot
 	accounts map[string]*zonesync.Account
-	budgets  map[string]*transport.Budget
+	budgets  map[string]*quota.Budget
 }
 
 type slot struct {
@@ -68,7 +68,7 @@ type state struct {
 
 // NewPool returns an empty pool.
 func NewPool(o Options) *Pool {
-	return &Pool{opts: o, slots: map[Ref]*slot{}, accounts: map[string]*zonesync.Account{}, budgets: map[string]*transport.Budget{}}
+	return &Pool{opts: o, slots: map[Ref]*slot{}, accounts: map[string]*zonesync.Account{}, budgets: map[string]*quota.Budget{}}
 }
 
 // Config returns a config, which the caller must not change.
@@ -110,7 +110,7 @@ func (p *Pool) endpoint(d driver.Driver, s *driver.Settings) string {
 // Connect returns a config's connection, and reads its Secrets only if the
 // config is new or has changed.
 func (p *Pool) Connect(ctx context.Context, cfg configv1.Config) (*Connection, error) {
-	return p.Reconnect(ctx, cfg, 1<<63-1)
+	return p.Reconnect(ctx, cfg, zonesync.AnyAge)
 }
 
 // Reconnect is Connect with Secrets that were read no longer than maxAge ago.
@@ -195,6 +195,9 @@ func (p *Pool) open(ctx context.Context, ref Ref, cfg configv1.Config) (*Connect
 	if ref.Namespace != "" && s.Endpoint != "" && !p.opts.AllowTenantEndpoints {
 		return nil, fault.Forbidden.Errorf("spec.%s.%s: a ProviderConfig may not choose an address: use a ClusterProviderConfig, or have the provider run with --allow-tenant-endpoints", d.Name, s.EndpointField)
 	}
+	if ref.Namespace != "" && s.Ambient != "" {
+		return nil, fault.Forbidden.Errorf("spec.%s.%s: a ProviderConfig may use only the credential in its Secret, never the provider's identity or a role: use a ClusterProviderConfig", d.Name, s.Ambient)
+	}
 	env := driver.Env{Endpoint: p.endpoint(d, s), Percent: 100}
 	if limit := cfg.GetSpec().RateLimit; limit != nil {
 		env.Percent = int(limit.Percent)
@@ -207,7 +210,7 @@ func (p *Pool) open(ctx context.Context, ref Ref, cfg configv1.Config) (*Connect
 		env.Secrets = append(env.Secrets, value)
 	}
 	credential := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", append([]string{d.Name, env.Endpoint, s.Identity}, env.Secrets...))))
-	env.Budget = p.budget(credential, d.Quota)
+	env.Budget = p.budget(credential)
 	b, err := s.Open(env)
 	if err != nil {
 		return nil, err
@@ -219,11 +222,11 @@ func (p *Pool) open(ctx context.Context, ref Ref, cfg configv1.Config) (*Connect
 	return conn, nil
 }
 
-func (p *Pool) budget(credential string, q transport.Quota) *transport.Budget {
+func (p *Pool) budget(credential string) *quota.Budget {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.budgets[credential] == nil {
-		p.budgets[credential] = transport.NewBudget(q, time.Now)
+		p.budgets[credential] = quota.NewBudget(quota.RealClock{})
 	}
 	return p.budgets[credential]
 }

@@ -1,6 +1,9 @@
 package dns
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,23 +21,31 @@ const (
 // Companion returns the TXT set that holds the marker of s. It lies under the
 // set's name, so that it stays in the zone at the apex, never meets a CNAME
 // and never lengthens a label.
+//
+// For a routed set, the name has a digest of the ID, and a second string the ID.
 func Companion(s Set) Set {
-	name := companionPrefix + strings.ToLower(string(s.Type))
-	if parent, ok := strings.CutPrefix(s.Name, "*."); ok {
-		name += wildcardSuffix + "." + parent
-	} else {
-		name += "." + s.Name
+	if s.StoredCompanion != nil {
+		return *s.StoredCompanion
 	}
-	return markerSet(name, s.Marker)
+	label := companionPrefix + strings.ToLower(string(s.Type))
+	parent, wildcard := strings.CutPrefix(s.Name, "*.")
+	if wildcard {
+		label += wildcardSuffix
+	}
+	if s.ID == "" {
+		return markerSet(label+"."+parent, string(s.Marker))
+	}
+	digest := sha256.Sum256([]byte(s.ID))
+	return markerSet(fmt.Sprintf("%s-%x.%s", label, digest[:6], parent), string(s.Marker), s.ID)
 }
 
 // ZoneCompanion returns the TXT set that holds a zone's own marker.
 func ZoneCompanion(zone string, m ownership.Marker) Set {
-	return markerSet(companionPrefix+"zone."+zone, m)
+	return markerSet(companionPrefix+"zone."+zone, string(m))
 }
 
-func markerSet(name string, m ownership.Marker) Set {
-	return Set{Name: name, Type: TXT, TTL: companionTTL, Values: []Value{{Text: QuoteTXT(string(m))}}}
+func markerSet(name string, chunks ...string) Set {
+	return Set{Name: name, Type: TXT, TTL: companionTTL, Values: []Value{{Text: QuoteTXT(chunks...)}}}
 }
 
 // MarkerIn returns the marker that a companion holds. Anything but one marker
@@ -55,32 +66,45 @@ func Reserved(name string) bool { return strings.HasPrefix(name, companionPrefix
 // without a set becomes a set without values.
 func FoldCompanions(sets []Set) []Set {
 	type key struct {
-		name string
-		t    Type
+		name, id string
+		t        Type
 	}
-	markers := map[key]ownership.Marker{}
+	marked := map[key]Set{}
 	sets = slices.DeleteFunc(sets, func(s Set) bool {
-		if s.Type != TXT || !Reserved(s.Name) {
-			return false
+		m, ok := markedBy(s)
+		if ok {
+			marked[key{m.Name, m.ID, m.Type}] = m
 		}
-		label, name, _ := strings.Cut(strings.TrimPrefix(s.Name, companionPrefix), ".")
-		label, wildcard := strings.CutSuffix(label, wildcardSuffix)
-		if wildcard {
-			name = "*." + name
-		}
-		t, err := ParseType(label)
-		if err != nil {
-			return false
-		}
-		markers[key{name, t}] = MarkerIn(s)
-		return true
+		return ok
 	})
 	for i, s := range sets {
-		sets[i].Marker = markers[key{s.Name, s.Type}]
-		delete(markers, key{s.Name, s.Type})
+		k := key{s.Name, s.ID, s.Type}
+		sets[i].Marker, sets[i].StoredCompanion = marked[k].Marker, marked[k].StoredCompanion
+		delete(marked, k)
 	}
-	for k, m := range markers {
-		sets = append(sets, Set{Name: k.name, Type: k.t, Marker: m})
+	return slices.AppendSeq(sets, maps.Values(marked))
+}
+
+// markedBy returns the set, without values, that a companion marks.
+func markedBy(companion Set) (Set, bool) {
+	if companion.Type != TXT || companion.ID != "" || !Reserved(companion.Name) {
+		return Set{}, false
 	}
-	return sets
+	label, name, _ := strings.Cut(strings.TrimPrefix(companion.Name, companionPrefix), ".")
+	typ, rest, _ := strings.Cut(label, "-")
+	if strings.HasPrefix("-"+rest, wildcardSuffix) {
+		name = "*." + name
+	}
+	t, err := ParseType(typ)
+	s := Set{Name: name, Type: t, Marker: MarkerIn(companion)}
+	if len(companion.Values) == 1 && rest != "" && "-"+rest != wildcardSuffix {
+		if chunks := SplitTXT(companion.Values[0].Text); len(chunks) > 1 {
+			s.Marker, s.ID = ownership.Marker(chunks[0]), strings.Join(chunks[1:], "")
+		}
+	}
+	usual := Companion(s)
+	if companion.Handle != "" || companion.TTL != usual.TTL || !slices.Equal(companion.Values, usual.Values) {
+		s.StoredCompanion = &companion
+	}
+	return s, err == nil && usual.Name == companion.Name
 }

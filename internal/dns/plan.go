@@ -48,6 +48,8 @@ type Claim struct {
 	// type or its sharing.
 	Former  []ownership.Marker
 	Sharers []Sharer
+	// TTLs has the TTL that each other live resource at the name wants, by its marker.
+	TTLs map[ownership.Marker]int32
 }
 
 func (c Claim) holds(s Set) bool {
@@ -68,7 +70,7 @@ func (c Claim) neededBy(s Set) (Sharer, bool) {
 // else that of a former one.
 func (c Claim) Held(z *Snapshot) (held Set, ok bool) {
 	for _, s := range z.At(c.Set.Name) {
-		if c.holds(s) && len(s.Values) > 0 && (!ok || s.Type == c.Set.Type) {
+		if c.holds(s) && len(s.Values) > 0 && (!ok || s.SameKey(c.Set)) {
 			held, ok = s, true
 		}
 	}
@@ -93,11 +95,16 @@ func (c Claim) Plan(z *Snapshot) (Change, error) {
 	for _, s := range z.At(c.Set.Name) {
 		_, needed := c.neededBy(s)
 		switch {
-		case s.Type == c.Set.Type:
+		case s.SameKey(c.Set):
 			same = append(same, s)
 		case c.holds(s) && !needed:
 			retired = append(retired, s)
-		case len(s.Values) > 0 && excludes(c.Set, s, z.zone):
+		case len(s.Values) == 0:
+		case s.Type == c.Set.Type:
+			if err := c.mayJoin(s); err != nil {
+				return Change{}, err
+			}
+		case excludes(c.Set, s, z.zone):
 			return Change{}, fault.Conflict.Errorf("%s exists, and cannot stand beside a set of type %s: remove it, or use another name", s, c.Set.Type)
 		}
 	}
@@ -117,7 +124,7 @@ func (c Claim) Plan(z *Snapshot) (Change, error) {
 
 // mayReplace checks the right to put next in place of the sets of its type.
 func (c Claim) mayReplace(z *Snapshot, same []Set, next Set) error {
-	live, exists := z.Find(next.Name, next.Type)
+	live, exists := z.Find(next.Name, next.Type, next.ID)
 	identical := exists && live.SameAnswers(next) && (c.DefaultTTL || live.TTL == next.TTL)
 	if len(same) == 0 || slices.ContainsFunc(same, func(s Set) bool { return s.Marker == "" }) {
 		if err := z.checkExternalDNS(next.Name, next.Type, exists); err != nil {
@@ -140,6 +147,22 @@ func (c Claim) mayReplace(z *Snapshot, same []Set, next Set) error {
 				return fault.Conflict.Errorf("%s is shared with %s, which asks for something else: make the two identical, or use another name", s, o.Label)
 			}
 		}
+	}
+	return nil
+}
+
+// mayJoin checks that the wanted set can take turns with another of its type.
+func (c Claim) mayJoin(s Set) error {
+	ours, theirs := c.Set.Extras, s.Extras
+	wanted, live := c.TTLs[s.Marker]
+	switch {
+	case ours.Routing.Policy != theirs.Routing.Policy:
+		return fault.Conflict.Errorf("%s exists with another routing policy, and all sets of a name and type have the same: use its policy, or another name", s)
+	case ours.Routing.Policy == Failover && ours.Routing.Failover == theirs.Routing.Failover:
+		return fault.Conflict.Errorf("%s is %s already: take the other role, or use another name", s, theirs.Routing.Failover)
+	case ours.Routing.Policy == Weighted && ours.Alias.ZoneID == "" && theirs.Alias.ZoneID == "" && s.TTL != c.Set.TTL && (!live || wanted != c.Set.TTL):
+		// The vendor would give it our TTL.
+		return fault.Conflict.Errorf("%s has the TTL %d, and weighted sets share one: give them all the same", s, s.TTL)
 	}
 	return nil
 }

@@ -146,7 +146,7 @@ func TestPlansConvergeAndSpareOthers(t *testing.T) {
 			if again, err := c.Plan(z); err != nil || !again.Empty() {
 				t.Fatalf("after %q, the second pass gives %q, %v", change, again, err)
 			}
-			if got, _ := z.Find(c.Set.Name, c.Set.Type); !got.Equal(c.Set) {
+			if got, _ := z.Find(c.Set.Name, c.Set.Type, ""); !got.Equal(c.Set) {
 				t.Fatalf("after %q, the zone answers %+v", change, got)
 			}
 			adopted = func(s Set) bool { return c.Claimant.Adopt != "" && s.Marker == "" && s.String() == c.Set.String() }

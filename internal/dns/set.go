@@ -58,14 +58,40 @@ type Extras struct {
 	Proxied bool
 	Comment string
 	Tags    []string // Sorted.
+	Alias   Alias
+	Routing Routing
+}
+
+// An Alias makes a set answer with the records of its one value, a name in
+// the zone with the given ID. It has no TTL of its own.
+type Alias struct {
+	ZoneID         string
+	EvaluateHealth bool
+}
+
+// Routing policies that can be managed. A listing may show others.
+const (
+	Weighted = "weighted"
+	Failover = "failover"
+)
+
+// Routing says how a set takes turns with others of its name and type.
+type Routing struct {
+	Policy string
+	Weight int32
+	// Failover is PRIMARY or SECONDARY.
+	Failover      string
+	HealthCheckID string
 }
 
 // A Set is the records of one name and type that carry one marker. Where a
 // vendor marks each record, a name can so have several sets of a type. Sets
 // are shared between goroutines: replace one, never change it.
 type Set struct {
-	Name   string
-	Type   Type
+	Name string
+	Type Type
+	// ID tells apart the routed sets of a name and type, and is "" for a plain one.
+	ID     string
 	TTL    int32
 	Values []Value // In the order of Sort. Empty if only a marker is left.
 	Extras Extras
@@ -73,9 +99,23 @@ type Set struct {
 
 	// Uneven is whether the records differ among themselves in TTL or extras.
 	Uneven bool
+
+	// Handle is what the backend needs to replace the set, such as an etag.
+	Handle string
+	// StoredCompanion is the marker's record as listed, if that has handles of
+	// its own or is not as Companion would make it.
+	StoredCompanion *Set
 }
 
-func (s Set) String() string { return s.Name + " " + string(s.Type) }
+func (s Set) String() string {
+	if s.ID != "" {
+		return fmt.Sprintf("%s %s %q", s.Name, s.Type, s.ID)
+	}
+	return s.Name + " " + string(s.Type)
+}
+
+// SameKey reports whether two sets have one name, type and ID.
+func (s Set) SameKey(o Set) bool { return s.Name == o.Name && s.Type == o.Type && s.ID == o.ID }
 
 // Texts returns the values in canonical zone-file form.
 func (s Set) Texts() []string {
@@ -106,13 +146,13 @@ func (s Set) Sort() {
 
 // SameAnswers reports whether two sets give the same answers, TTL aside.
 func (s Set) SameAnswers(o Set) bool {
-	return s.Name == o.Name && s.Type == o.Type && s.Extras.Proxied == o.Extras.Proxied &&
+	return s.SameKey(o) && s.Extras.Proxied == o.Extras.Proxied && s.Extras.Alias == o.Extras.Alias && s.Extras.Routing == o.Extras.Routing &&
 		slices.EqualFunc(s.Values, o.Values, func(a, b Value) bool {
 			return a.Text == b.Text || s.Type.Identity(a.Text) == s.Type.Identity(b.Text)
 		})
 }
 
-// SameSettings reports whether two sets agree in all but name, type and values.
+// SameSettings reports whether two sets agree in what each of their records repeats.
 func (s Set) SameSettings(o Set) bool {
 	return s.TTL == o.TTL && s.Marker == o.Marker && s.Uneven == o.Uneven && s.Extras.Proxied == o.Extras.Proxied &&
 		s.Extras.Comment == o.Extras.Comment && slices.Equal(s.Extras.Tags, o.Extras.Tags)
@@ -127,12 +167,13 @@ func Group(records []Set) []Set {
 	type key struct {
 		name   string
 		t      Type
+		id     string
 		marker ownership.Marker
 	}
 	index := make(map[key]int, len(records))
 	sets := make([]Set, 0, len(records))
 	for _, r := range records {
-		k := key{r.Name, r.Type, r.Marker}
+		k := key{r.Name, r.Type, r.ID, r.Marker}
 		i, seen := index[k]
 		if !seen {
 			index[k] = len(sets)
@@ -179,7 +220,7 @@ func (c Change) String() string {
 	format := "create %s as %.200s (TTL %d)"
 	for _, s := range c.Old {
 		switch {
-		case c.New == nil || s.Type != c.New.Type:
+		case c.New == nil || !s.SameKey(*c.New):
 			steps = append(steps, "delete "+s.String())
 		case len(s.Values) > 0:
 			format = "update %s to %.200s (TTL %d)"

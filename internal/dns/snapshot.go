@@ -30,7 +30,9 @@ func NewSnapshot(zone string, sets []Set) *Snapshot {
 }
 
 func sortNode(node []Set) {
-	slices.SortFunc(node, func(a, b Set) int { return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Marker, b.Marker)) })
+	slices.SortFunc(node, func(a, b Set) int {
+		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Marker, b.Marker))
+	})
 }
 
 // Zone returns the zone's name.
@@ -39,11 +41,11 @@ func (s *Snapshot) Zone() string { return s.zone }
 // At returns the sets at a name.
 func (s *Snapshot) At(name string) []Set { return s.nodes[name] }
 
-// Find returns all values of a name and type as one set, whoever owns them.
-func (s *Snapshot) Find(name string, t Type) (found Set, ok bool) {
+// Find returns all values of a name, type and ID as one set, whoever owns them.
+func (s *Snapshot) Find(name string, t Type, id string) (found Set, ok bool) {
 	for _, set := range s.nodes[name] {
 		switch {
-		case set.Type != t || len(set.Values) == 0:
+		case set.Type != t || set.ID != id || len(set.Values) == 0:
 		case ok:
 			found = merge(found, set)
 		default:
@@ -77,7 +79,7 @@ func (s *Snapshot) Contents() iter.Seq[Set] {
 // Apply records a change that the vendor has made.
 func (s *Snapshot) Apply(c Change) {
 	node := slices.DeleteFunc(slices.Clone(s.nodes[c.Name]), func(set Set) bool {
-		return slices.ContainsFunc(c.Old, func(old Set) bool { return old.Type == set.Type && old.Marker == set.Marker })
+		return slices.ContainsFunc(c.Old, func(old Set) bool { return old.SameKey(set) && old.Marker == set.Marker })
 	})
 	if c.New != nil {
 		node = append(node, *c.New)

@@ -1,3 +1,5 @@
+// Package transport is what every vendor's HTTP client shares: the rate budget,
+// time-outs, size limits, error classes and call metrics.
 package transport
 
 import (
@@ -15,6 +17,7 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/metrics"
 
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/quota"
 )
 
 const (
@@ -34,12 +37,15 @@ const (
 type Client struct {
 	// Vendor names the vendor in messages and metrics.
 	Vendor string
-	Budget *Budget
+	Budget *quota.Budget
+	// Limits returns the vendor's limits that a request counts against.
+	Limits func(*http.Request) []quota.Limit
 	// Percent of the quota that may be spent.
 	Percent int
 	// Lockout is how long to stop after a 429 that gives no time.
 	Lockout time.Duration
-	// Explain turns a 4xx reply into an error with a class.
+	// Explain turns a 4xx reply into an error with a class. One that is
+	// Throttled is treated like a 429.
 	Explain func(status int, body []byte) error
 	// Secrets are kept out of errors, in case the vendor repeats them.
 	Secrets []string
@@ -50,7 +56,7 @@ func (c *Client) HTTP() *http.Client { return &http.Client{Transport: c} }
 
 // RoundTrip implements http.RoundTripper.
 func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
-	if err := c.Budget.Take(c.Percent); err != nil {
+	if err := c.Budget.Take(req.Context(), c.Percent, c.Limits(req)...); err != nil {
 		if req.Body != nil {
 			_ = req.Body.Close()
 		}
@@ -68,9 +74,7 @@ func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
 	_ = rsp.Body.Close()
 	switch status := rsp.StatusCode; {
 	case status == http.StatusTooManyRequests:
-		wait := seconds(rsp.Header.Get("Retry-After"), c.Lockout)
-		c.Budget.Follow(0, wait)
-		return nil, fault.ThrottledUntil(c.Budget.now().Add(wait), "the vendor's rate limit for this credential is spent; work resumes when it resets")
+		return nil, c.stop(rsp.Header)
 	case err != nil:
 		return nil, Unreachable(c.Vendor, err)
 	case len(body) > MaxReply:
@@ -79,12 +83,22 @@ func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
 		for _, s := range c.Secrets {
 			body = bytes.ReplaceAll(body, []byte(s), []byte("[secret]"))
 		}
-		return nil, c.Explain(status, body)
+		if err = c.Explain(status, body); errors.Is(err, fault.Throttled) {
+			err = c.stop(rsp.Header)
+		}
+		return nil, err
 	case status/100 != 2:
 		return nil, fault.Unavailable.Errorf("%s answered with HTTP %d; the call is retried", c.Vendor, status)
 	}
 	rsp.Body = io.NopCloser(bytes.NewReader(body))
 	return rsp, nil
+}
+
+// stop halts the credential's calls for as long as a throttled reply asks.
+func (c *Client) stop(h http.Header) error {
+	wait := seconds(h.Get("Retry-After"), c.Lockout)
+	c.Budget.Follow(0, wait)
+	return quota.Spent(c.Budget.Clock.Now().Add(wait))
 }
 
 // follow reads the RateLimit headers, each a list of "name";key=value items.
@@ -94,7 +108,7 @@ func (c *Client) follow(h http.Header) {
 		c.Budget.Follow(left-headroom, reset+time.Second)
 	}
 	if calls, window, ok := tightest(h, "Ratelimit-Policy", "q", "w"); ok && calls > 0 && window > 0 {
-		c.Budget.SetQuota(Quota{Calls: calls, Window: window})
+		c.Budget.Restate(quota.Limit{Calls: calls, Window: window})
 	}
 }
 

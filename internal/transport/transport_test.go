@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -10,44 +11,21 @@ import (
 	"time"
 
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/quota"
 )
 
-type clock struct{ t time.Time }
+type clock struct{}
 
-func (c *clock) now() time.Time { return c.t }
+func (clock) Now() time.Time                       { return time.Unix(0, 0) }
+func (clock) Sleep(context.Context, time.Duration) { panic("no wait is that short") }
+
+func limits(*http.Request) []quota.Limit { return []quota.Limit{{Calls: 100, Window: time.Minute}} }
 
 // spend takes calls until the budget refuses, and returns how many it gave and the wait.
-func spend(b *Budget, percent int) (int, time.Duration) {
-	for n := range 1000 {
-		if err := b.Take(percent); err != nil {
-			return n, fault.RetryAt(err).Sub(b.now())
-		}
-	}
-	return 1000, 0
-}
-
-func TestBudget(t *testing.T) {
-	c := &clock{time.Unix(0, 0)}
-	b := NewBudget(Quota{Calls: 10, Window: time.Minute}, c.now)
-	for i, step := range []struct {
-		after   time.Duration
-		then    func()
-		percent int
-		calls   int
-		wait    time.Duration
-	}{
-		{percent: 40, calls: 4, wait: time.Minute},
-		{after: 20 * time.Second, percent: 100, calls: 6, wait: 40 * time.Second},
-		{after: 40 * time.Second, percent: 100, calls: 4, wait: 20 * time.Second},
-		{after: time.Hour, then: func() { b.Follow(2, 30*time.Second) }, percent: 100, calls: 2, wait: 30 * time.Second},
-		{after: time.Hour, then: func() { b.Follow(0, 300*time.Second); b.Follow(9, time.Second) }, percent: 100, wait: 300 * time.Second},
-		{after: 300 * time.Second, percent: 1, calls: 1, wait: time.Minute},
-	} {
-		if c.t = c.t.Add(step.after); step.then != nil {
-			step.then()
-		}
-		if calls, wait := spend(b, step.percent); calls != step.calls || wait != step.wait {
-			t.Errorf("step %d: %d calls, then a wait of %s; want %d and %s", i, calls, wait, step.calls, step.wait)
+func spend(ctx context.Context, b *quota.Budget) (int, time.Duration) {
+	for n := 0; ; n++ {
+		if err := b.Take(ctx, 100, limits(nil)...); err != nil {
+			return n, fault.RetryAt(err).Sub(b.Clock.Now()).Truncate(time.Second)
 		}
 	}
 }
@@ -63,7 +41,7 @@ func TestClient(t *testing.T) {
 	}{
 		"OK":            {status: 200, left: 99, wait: time.Minute},
 		"TightestLimit": {status: 200, header: http.Header{"Ratelimit": {`"a";r=50;t=5, "b";r=8;t=30`}}, left: 8 - headroom, wait: 31 * time.Second},
-		"Policy":        {status: 200, header: http.Header{"Ratelimit-Policy": {`"burst";q=10;w=20`}}, left: 9, wait: 20 * time.Second},
+		"Policy":        {status: 200, header: http.Header{"Ratelimit-Policy": {`"burst";q=10;w=60`}}, left: 9, wait: time.Minute},
 		"Nonsense":      {status: 200, header: http.Header{"Ratelimit": {"r=;%"}, "Ratelimit-Policy": {"q=0;w=0"}}, left: 99, wait: time.Minute},
 		"RetryAfter":    {status: 429, header: http.Header{"Retry-After": {"7"}}, class: fault.Throttled, wait: 7 * time.Second},
 		"Lockout":       {status: 429, class: fault.Throttled, wait: 5 * time.Minute},
@@ -85,7 +63,7 @@ func TestClient(t *testing.T) {
 				}
 			}))
 			c := &Client{
-				Vendor: "test", Budget: NewBudget(Quota{100, time.Minute}, (&clock{time.Unix(0, 0)}).now), Percent: 100, Lockout: 5 * time.Minute,
+				Vendor: "test", Budget: quota.NewBudget(clock{}), Limits: limits, Percent: 100, Lockout: 5 * time.Minute,
 				Secrets: []string{"hunter2"}, Explain: func(_ int, body []byte) error { return fault.Rejected.Errorf("%s", body) },
 			}
 			rsp, err := c.HTTP().Get(server.URL)
@@ -96,7 +74,7 @@ func TestClient(t *testing.T) {
 			if err = Cause("test", err); fault.ClassOf(err) != tc.class || calls != 1 || err != nil && strings.Contains(err.Error(), "hunter2") {
 				t.Errorf("%d calls gave %v; want one, with class %q and no secret", calls, err, tc.class)
 			}
-			if left, wait := spend(c.Budget, 100); left != tc.left || wait != tc.wait {
+			if left, wait := spend(t.Context(), c.Budget); left != tc.left || wait != tc.wait {
 				t.Errorf("%d calls are left, then a wait of %s; want %d and %s", left, wait, tc.left, tc.wait)
 			}
 		})
@@ -110,7 +88,7 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 func TestSameFailureGivesSameMessage(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
-	c := &Client{Vendor: "test", Budget: NewBudget(Quota{100, time.Minute}, time.Now), Percent: 100}
+	c := &Client{Vendor: "test", Budget: quota.NewBudget(clock{}), Limits: limits, Percent: 100}
 	rsp, err := c.HTTP().Get(server.URL)
 	if err == nil {
 		rsp.Body.Close()

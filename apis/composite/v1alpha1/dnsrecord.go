@@ -12,7 +12,7 @@ const AllIntegrations = "*"
 
 // DNSRecordSpec asks for a record set, wherever its zone is hosted.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.values) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']))",message="values is required unless managementPolicies only observes"
+// +kubebuilder:validation:XValidation:rule="has(self.values) || (has(self.route53) && has(self.route53.alias)) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']))",message="values is required unless managementPolicies only observes"
 type DNSRecordSpec struct {
 	// Name is the full DNS name. Immutable.
 	Name dnsv1.Name `json:"name"`

@@ -43,7 +43,7 @@ type OwnerID string
 
 // ProviderConfigSpec says how to reach one vendor, and who may do what there.
 //
-// +kubebuilder:validation:ExactlyOneOf=cloudflare;rfc2136
+// +kubebuilder:validation:ExactlyOneOf=cloudflare;route53;azure;ionos;rfc2136;desec;gcore
 // +kubebuilder:validation:XValidation:rule="!has(self.rfc2136) || (has(self.zones) && size(self.zones) > 0)",message="rfc2136 needs zones: a DNS server cannot be asked which zones it has"
 type ProviderConfigSpec struct {
 	// OwnerID names this installation in ownership markers. Give each cluster

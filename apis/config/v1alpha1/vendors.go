@@ -9,6 +9,26 @@ type Vendors struct {
 	// RFC2136 connects to a DNS server that takes dynamic updates, such as BIND.
 	// +optional
 	RFC2136 *RFC2136 `json:"rfc2136,omitempty"`
+
+	// Route53 connects to Amazon Route 53.
+	// +optional
+	Route53 *Route53 `json:"route53,omitempty"`
+
+	// Azure connects to Azure DNS or Azure Private DNS.
+	// +optional
+	Azure *Azure `json:"azure,omitempty"`
+
+	// IONOS connects to IONOS Cloud.
+	// +optional
+	IONOS *IONOS `json:"ionos,omitempty"`
+
+	// DeSEC connects to deSEC.
+	// +optional
+	DeSEC *DeSEC `json:"desec,omitempty"`
+
+	// GCore connects to G-Core.
+	// +optional
+	GCore *GCore `json:"gcore,omitempty"`
 }
 
 // A SecretKeyRef names one value of a Secret.
@@ -79,4 +99,151 @@ type TSIG struct {
 
 	// SecretRef names the key's secret, in base64 as in a BIND key file.
 	SecretRef SecretKeyRef `json:"secretRef"`
+}
+
+// A ZoneType says who can see a zone.
+//
+// +kubebuilder:validation:Enum=Public;Private
+type ZoneType string
+
+// Zone types.
+const (
+	ZonePublic  ZoneType = "Public"
+	ZonePrivate ZoneType = "Private"
+)
+
+// Route53 connects to Amazon Route 53.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.accessKey) != (has(self.podIdentity) && self.podIdentity)",message="set either accessKey or podIdentity"
+type Route53 struct {
+	// AccessKey is a static key.
+	// +optional
+	AccessKey *AWSAccessKey `json:"accessKey,omitempty"`
+
+	// PodIdentity uses the provider pod's own identity, such as EKS Pod
+	// Identity or IRSA. Only a ClusterProviderConfig may.
+	// +optional
+	PodIdentity bool `json:"podIdentity,omitempty"`
+
+	// AssumeRole is a role to act as. Only a ClusterProviderConfig may set it.
+	// +optional
+	AssumeRole *AWSRole `json:"assumeRole,omitempty"`
+
+	// Region picks the partition, and where a role is assumed.
+	// +optional
+	// +kubebuilder:default=us-east-1
+	// +kubebuilder:validation:Pattern=`^[a-z]{2,4}(-[a-z]{1,16}){1,2}-[0-9]{1,2}$`
+	Region string `json:"region,omitempty"`
+
+	// ZoneType limits the config to public or to private zones, which tells
+	// apart two zones of one name. The default is both.
+	// +optional
+	ZoneType ZoneType `json:"zoneType,omitempty"`
+
+	// Endpoint replaces the addresses of both Route 53 and STS.
+	// +optional
+	Endpoint Endpoint `json:"endpoint,omitempty"`
+}
+
+// AWSAccessKey is a static key.
+type AWSAccessKey struct {
+	// IDSecretRef names the access key ID.
+	IDSecretRef SecretKeyRef `json:"idSecretRef"`
+
+	// SecretRef names the secret access key.
+	SecretRef SecretKeyRef `json:"secretRef"`
+
+	// SessionTokenSecretRef names the session token of a temporary key.
+	// +optional
+	SessionTokenSecretRef *SecretKeyRef `json:"sessionTokenSecretRef,omitempty"`
+}
+
+// AWSRole is a role to assume.
+type AWSRole struct {
+	// ARN of the role.
+	// +kubebuilder:validation:MaxLength=2048
+	// +kubebuilder:validation:Pattern=`^arn:aws[a-z-]*:iam::[0-9]{12}:role/\S+$`
+	ARN string `json:"arn"`
+
+	// ExternalID is what the role's trust policy asks for, if anything.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1224
+	ExternalID string `json:"externalID,omitempty"`
+}
+
+// A GUID identifies something in Azure.
+//
+// +kubebuilder:validation:Pattern=`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`
+type GUID string
+
+// Azure connects to Azure DNS or Azure Private DNS.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.clientSecretRef) != (has(self.workloadIdentity) && self.workloadIdentity)",message="set either clientSecretRef or workloadIdentity"
+type Azure struct {
+	// TenantID is the directory of the application.
+	TenantID GUID `json:"tenantID"`
+
+	// ClientID is the application or managed identity.
+	ClientID GUID `json:"clientID"`
+
+	// ClientSecretRef names the application's secret.
+	// +optional
+	ClientSecretRef *SecretKeyRef `json:"clientSecretRef,omitempty"`
+
+	// WorkloadIdentity signs in with the provider pod's federated token. Only a
+	// ClusterProviderConfig may.
+	// +optional
+	WorkloadIdentity bool `json:"workloadIdentity,omitempty"`
+
+	// SubscriptionID holds the zones.
+	SubscriptionID GUID `json:"subscriptionID"`
+
+	// ResourceGroup holds the zones, and gets new ones.
+	// +kubebuilder:validation:Pattern=`^[-\w.()\p{L}]{0,89}[-\w()\p{L}]$`
+	ResourceGroup string `json:"resourceGroup"`
+
+	// ZoneType Public is Azure DNS, and Private is Azure Private DNS.
+	// +optional
+	// +kubebuilder:default=Public
+	ZoneType ZoneType `json:"zoneType,omitempty"`
+
+	// Cloud is the public cloud or a sovereign one.
+	// +optional
+	// +kubebuilder:default=AzurePublic
+	// +kubebuilder:validation:Enum=AzurePublic;AzureGovernment;AzureChina
+	Cloud string `json:"cloud,omitempty"`
+
+	// Endpoint replaces the addresses of both Resource Manager and sign-in.
+	// +optional
+	Endpoint Endpoint `json:"endpoint,omitempty"`
+}
+
+// IONOS connects to IONOS Cloud.
+type IONOS struct {
+	// TokenSecretRef names an authentication token.
+	TokenSecretRef SecretKeyRef `json:"tokenSecretRef"`
+
+	// DNSEndpoint replaces https://dns.de-fra.ionos.com.
+	// +optional
+	DNSEndpoint Endpoint `json:"dnsEndpoint,omitempty"`
+}
+
+// DeSEC connects to deSEC.
+type DeSEC struct {
+	// TokenSecretRef names an API token.
+	TokenSecretRef SecretKeyRef `json:"tokenSecretRef"`
+
+	// Endpoint replaces https://desec.io/api/v1.
+	// +optional
+	Endpoint Endpoint `json:"endpoint,omitempty"`
+}
+
+// GCore connects to G-Core.
+type GCore struct {
+	// APITokenSecretRef names a permanent API token.
+	APITokenSecretRef SecretKeyRef `json:"apiTokenSecretRef"`
+
+	// Endpoint replaces https://api.gcore.com/dns.
+	// +optional
+	Endpoint Endpoint `json:"endpoint,omitempty"`
 }

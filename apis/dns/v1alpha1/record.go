@@ -23,6 +23,8 @@ type Name string
 //
 // +kubebuilder:validation:XValidation:rule="self.type.trim().upperAscii() != 'CNAME' || !has(self.values) || size(self.values) == 1",message="a CNAME has exactly one value"
 // +kubebuilder:validation:XValidation:rule="!has(self.cloudflare) || !has(self.cloudflare.proxied) || !self.cloudflare.proxied || self.type.trim().upperAscii() in ['A', 'AAAA', 'CNAME']",message="cloudflare.proxied works only for A, AAAA and CNAME"
+// +kubebuilder:validation:XValidation:rule="!has(self.route53) || !has(self.route53.alias) || !(has(self.values) || has(self.ttl))",message="an alias has neither values nor ttl"
+// +kubebuilder:validation:XValidation:rule="!has(self.route53) || !has(self.route53.setIdentifier) || !has(self.shared) || !self.shared",message="a set with a setIdentifier cannot be shared: give each Record its own"
 type RecordSet struct {
 	// Type is one of A, AAAA, CNAME, TXT, MX, SRV, CAA, NS, PTR, HTTPS, SVCB,
 	// TLSA and SSHFP. When it changes, the old set goes in the same write.
@@ -58,6 +60,61 @@ type RecordSet struct {
 	// refuse them.
 	// +optional
 	Cloudflare *CloudflareRecord `json:"cloudflare,omitempty"`
+
+	// Route53 holds settings that only Route 53 has. Other backends refuse them.
+	// +optional
+	Route53 *Route53Record `json:"route53,omitempty"`
+}
+
+// Route53Record holds the record settings that only Route 53 has.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.setIdentifier) ? has(self.weight) != has(self.failover) : !has(self.weight) && !has(self.failover) && !has(self.healthCheckID)",message="setIdentifier goes with either weight or failover, and these and healthCheckID need it"
+type Route53Record struct {
+	Route53Settings `json:",inline"`
+}
+
+// Route53Settings are the fields of a Route53Record.
+type Route53Settings struct {
+	// Alias answers with the records of another name, in place of values.
+	// +optional
+	Alias *Route53Alias `json:"alias,omitempty"`
+
+	// SetIdentifier tells this set from the others of its name and type.
+	// +optional
+	// +kubebuilder:validation:Pattern=`^[!-~]([ -~]{0,126}[!-~])?$`
+	SetIdentifier string `json:"setIdentifier,omitempty"`
+
+	// Weight is this set's share of the answers.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=255
+	Weight *int32 `json:"weight,omitempty"`
+
+	// Failover is this set's role.
+	// +optional
+	// +kubebuilder:validation:Enum=PRIMARY;SECONDARY
+	Failover string `json:"failover,omitempty"`
+
+	// HealthCheckID is the health check that takes this set out of the answers.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	HealthCheckID string `json:"healthCheckID,omitempty"`
+}
+
+// Route53Alias is the target of an alias.
+type Route53Alias struct {
+	// Name of the target, such as a load balancer's.
+	// +kubebuilder:validation:MaxLength=255
+	Name string `json:"name"`
+
+	// HostedZoneID of the target. The default is the Record's own zone.
+	// +optional
+	// +kubebuilder:validation:Pattern=`^[A-Z0-9]{1,32}$`
+	HostedZoneID string `json:"hostedZoneID,omitempty"`
+
+	// EvaluateTargetHealth makes the set as healthy as its target.
+	// +optional
+	EvaluateTargetHealth bool `json:"evaluateTargetHealth,omitempty"`
 }
 
 // CloudflareRecord holds the record settings that only Cloudflare has.
@@ -131,6 +188,10 @@ type RecordObservation struct {
 	// +optional
 	Cloudflare *CloudflareRecord `json:"cloudflare,omitempty"`
 
+	// Route53 holds the settings that only Route 53 has.
+	// +optional
+	Route53 *Route53Settings `json:"route53,omitempty"`
+
 	// Marker is the ownership marker that the set carries at the vendor.
 	// +optional
 	Marker string `json:"marker,omitempty"`
@@ -149,7 +210,7 @@ type RecordObservation struct {
 
 // RecordSpec is the wanted state of a Record.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.forProvider.values) || !('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies)",message="forProvider.values is required unless the Record only observes"
+// +kubebuilder:validation:XValidation:rule="has(self.forProvider.values) || (has(self.forProvider.route53) && has(self.forProvider.route53.alias)) || !('*' in self.managementPolicies || 'Create' in self.managementPolicies || 'Update' in self.managementPolicies)",message="forProvider.values is required unless the Record only observes"
 type RecordSpec struct {
 	common.ManagedSpec `json:",inline"`
 

@@ -27,10 +27,31 @@ type ZoneParameters struct {
 	// +optional
 	ForceDestroy bool `json:"forceDestroy,omitempty"`
 
+	// PrivateNetworks can see the zone, which is then private: VPCs on Route 53,
+	// virtual networks on Azure Private DNS. When absent, the networks of an
+	// existing zone are left as they are.
+	// +optional
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	PrivateNetworks []Network `json:"privateNetworks,omitempty"`
+
 	// Cloudflare holds settings that only Cloudflare has. Other backends
 	// refuse them.
 	// +optional
 	Cloudflare *CloudflareZone `json:"cloudflare,omitempty"`
+}
+
+// A Network is a VPC or a virtual network.
+type Network struct {
+	// ID of the VPC, or the virtual network's resource ID.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=512
+	ID string `json:"id"`
+
+	// Region of the VPC.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Region string `json:"region,omitempty"`
 }
 
 // CloudflareZone holds the zone settings that only Cloudflare has.
@@ -55,6 +76,10 @@ type ZoneObservation struct {
 	// delegated, and active after that; Records do not wait for it.
 	// +optional
 	Status string `json:"status,omitempty"`
+
+	// PrivateNetworks can see the zone.
+	// +optional
+	PrivateNetworks []Network `json:"privateNetworks,omitempty"`
 
 	// Cloudflare holds the settings that only Cloudflare has.
 	// +optional

@@ -55,7 +55,8 @@ type Fault struct {
 	Skip int `json:"skip,omitempty"`
 	// Count is how many requests the fault hits. Zero means until cleared.
 	Count int `json:"count,omitempty"`
-	// Seconds is the length of a Hold, Slow or Throttle fault.
+	// Seconds is the length of a Hold, Slow or Throttle fault, and how far a
+	// StaleRead lags at most.
 	Seconds float64 `json:"seconds,omitempty"`
 }
 
@@ -166,4 +167,9 @@ func (in *Injector) Next(r Request) Fault {
 	}
 	in.faults = pending
 	return hit
+}
+
+// Lags reports whether a listing misses a write that was made so long ago.
+func (f Fault) Lags(sinceWrite time.Duration) bool {
+	return f.Kind == StaleRead && (f.Seconds == 0 || sinceWrite < f.Duration())
 }

@@ -23,8 +23,8 @@ const nameIndex = "fqdn"
 // claim returns a Record's right to what is at its name, given the other
 // Records there. Its want is left to the caller.
 func (e *external) claim(ctx context.Context, conn *connection.Connection, r *dnsv1.Record, a address, z backend.Zone) (dns.Claim, error) {
-	c := dns.Claim{Claimant: conn.Claimant(holderOf(r, a.typ), r.ForProvider.Adopt)}
-	c.Set = dns.Set{Name: a.name, Type: a.typ, Marker: c.Claimant.Marker()}
+	c := dns.Claim{TTLs: map[ownership.Marker]int32{}, Claimant: conn.Claimant(holderOf(r, a.typ), r.ForProvider.Adopt)}
+	c.Set = dns.Set{Name: a.name, Type: a.typ, ID: a.id, Marker: c.Claimant.Marker()}
 	c.Former = []ownership.Marker{ownership.Mark(c.Claimant.OwnerID, ownHolder(r))}
 	if shared := ownership.Mark(c.Claimant.OwnerID, ownership.SharedHolder(r.Namespace, r.AtProvider.Type)); string(shared) == r.AtProvider.Marker {
 		c.Former = append(c.Former, shared)
@@ -49,12 +49,12 @@ func (e *external) claim(ctx context.Context, conn *connection.Connection, r *dn
 		for _, h := range holders {
 			c.Claimant.Rivals[h] = cmp.Or(c.Claimant.Rivals[h], label)
 		}
-		if !e.shares(ctx, conn, r, peer) {
-			continue
-		}
 		want, err := wantOf(peer, at, z, c.Claimant.OwnerID)
 		if err != nil {
 			want = reported(peer) // A bad edit does not cost it the set.
+		}
+		if c.TTLs[want.Set.Marker] = want.Set.TTL; !e.shares(ctx, conn, r, peer) {
+			continue
 		}
 		c.Sharers = append(c.Sharers, dns.Sharer{Want: want, Label: label, Senior: seniority(peer, r) < 0})
 	}

@@ -136,7 +136,7 @@ func (e *external) Observe(ctx context.Context, conn *connection.Connection, r *
 	var refusal error
 	err = t.zone.Read(ctx, func(s *dns.Snapshot) {
 		if r.OnlyObserves() {
-			shown, o.Exists = s.Find(t.name, t.typ)
+			shown, o.Exists = s.Find(t.name, t.typ, t.id)
 			return
 		}
 		var change dns.Change

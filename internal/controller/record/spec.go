@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -19,9 +20,17 @@ type address struct {
 	// zone is "" if the spec leaves it open.
 	zone string
 	typ  dns.Type
+	id   string
 }
 
-func (a address) externalName() string { return a.name + "/" + string(a.typ) }
+func (a address) externalName() string { return a.name + "/" + a.suffix() }
+
+func (a address) suffix() string {
+	if a.id == "" {
+		return string(a.typ)
+	}
+	return string(a.typ) + "/" + a.id
+}
 
 func invalid(field string, err error) error {
 	return fault.InvalidSpec.Errorf("spec.forProvider.%s: %w", field, err)
@@ -33,6 +42,9 @@ func addressOf(r *dnsv1.Record) (address, error) {
 	p := r.ForProvider
 	if a.typ, err = dns.ParseType(p.Type); err != nil {
 		return a, invalid("type", err)
+	}
+	if p.Route53 != nil {
+		a.id = p.Route53.SetIdentifier
 	}
 	if p.Zone == "" {
 		a.name, err = dns.ParseName(string(p.Name))
@@ -54,7 +66,7 @@ func addressOf(r *dnsv1.Record) (address, error) {
 func lastAddress(r *dnsv1.Record) address {
 	a, err := addressOf(r)
 	if err != nil {
-		return address{name: r.AtProvider.FQDN, zone: r.AtProvider.Zone, typ: a.typ}
+		return address{name: r.AtProvider.FQDN, zone: r.AtProvider.Zone, typ: a.typ, id: a.id}
 	}
 	return a
 }
@@ -75,23 +87,15 @@ func ownHolder(r *dnsv1.Record) ownership.Holder {
 func wantOf(r *dnsv1.Record, a address, z backend.Zone, ownerID string) (dns.Want, error) {
 	p := r.ForProvider
 	w := dns.Want{
-		Set:        dns.Set{Name: a.name, Type: a.typ, TTL: ptr.Deref(p.TTL, 0), Marker: ownership.Mark(ownerID, holderOf(r, a.typ))},
+		Set:        dns.Set{Name: a.name, Type: a.typ, ID: a.id, TTL: ptr.Deref(p.TTL, 0), Marker: ownership.Mark(ownerID, holderOf(r, a.typ))},
 		DefaultTTL: p.TTL == nil, KeepComment: true, KeepTags: true,
 	}
 	var err error
 	if w.Set.Values, err = dns.ParseValues("spec.forProvider.values", a.typ, p.Values); err != nil {
 		return w, fault.InvalidSpec.Errorf("%w", err)
 	}
-	if cf := p.Cloudflare; cf != nil {
-		if !z.Capabilities.Cloudflare {
-			return w, fault.Unsupported.Errorf("spec.forProvider.cloudflare: %s has no such settings: remove the block, or use a Cloudflare config", z.Capabilities.Backend)
-		}
-		comment := strings.TrimSpace(ptr.Deref(cf.Comment, ""))
-		if strings.ContainsAny(comment, "\r\n") || strings.Contains(comment, "["+ownership.Prefix) {
-			return w, fault.InvalidSpec.Errorf("spec.forProvider.cloudflare.comment: it has a line break, or %q, which starts an ownership marker: remove that", "["+ownership.Prefix)
-		}
-		w.Set.Extras = dns.Extras{Proxied: cf.Proxied, Comment: comment, Tags: dns.CanonicalTags(cf.Tags)}
-		w.KeepComment, w.KeepTags = cf.Comment == nil, cf.Tags == nil
+	if err := cmp.Or(addCloudflare(&w, p.Cloudflare, z), addRoute53(&w, p.Route53, z)); err != nil {
+		return w, err
 	}
 	return z.Capabilities.Fit(z.Name, w)
 }
@@ -103,10 +107,11 @@ func imports(r *dnsv1.Record, a address) (bool, error) {
 	if text == "" {
 		return false, nil
 	}
-	if i := strings.LastIndex(text, "/"); i >= 0 {
-		name, _ := dns.ParseName(text[:i])
-		typ, _ := dns.ParseType(text[i+1:])
-		if name == a.name && typ == a.typ {
+	// A name can have slashes, and so can an ID.
+	if rest, ok := strings.CutSuffix(text, strings.TrimPrefix(a.suffix(), string(a.typ))); ok {
+		i := max(strings.LastIndex(rest, "/"), 0)
+		name, _ := dns.ParseName(rest[:i])
+		if name == a.name && strings.EqualFold(rest[i:], "/"+string(a.typ)) {
 			return true, nil
 		}
 	}

@@ -20,12 +20,7 @@ func report(r *dnsv1.Record, name, zone string, s dns.Set, pending string) {
 	at.FormerZones = slices.DeleteFunc(at.FormerZones, func(z string) bool { return z == zone })
 	if len(s.Values) > 0 {
 		at.Zone, at.Type, at.TTL, at.Values, at.Marker = zone, string(s.Type), &s.TTL, s.Texts(), string(s.Marker)
-		if x := s.Extras; x.Proxied || x.Comment != "" || len(x.Tags) > 0 {
-			at.Cloudflare = &dnsv1.CloudflareRecord{Proxied: x.Proxied, Tags: slices.Clone(x.Tags)}
-			if x.Comment != "" {
-				at.Cloudflare.Comment = &x.Comment
-			}
-		}
+		at.Cloudflare, at.Route53 = cloudflareStatus(s), route53Status(s)
 	}
 	r.AtProvider = at
 }
@@ -37,6 +32,9 @@ func reported(r *dnsv1.Record) dns.Want {
 		Name: at.FQDN, Type: dns.Type(at.Type), TTL: ptr.Deref(at.TTL, 0), Marker: ownership.Marker(at.Marker),
 		Extras: dns.Extras{Proxied: at.Cloudflare != nil && at.Cloudflare.Proxied},
 	}}
+	if at.Route53 != nil && at.Route53.Alias != nil {
+		w.Set.Extras.Alias = dns.Alias{ZoneID: at.Route53.Alias.HostedZoneID, EvaluateHealth: at.Route53.Alias.EvaluateTargetHealth}
+	}
 	for _, text := range at.Values {
 		w.Set.Values = append(w.Set.Values, dns.Value{Text: text})
 	}

@@ -3,6 +3,8 @@ package zone
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,7 +22,7 @@ const (
 	// nameIndex finds the Zones of a name.
 	nameIndex = "zoneName"
 
-	// creatingSince bridges the two calls that create a zone and mark it, for
+	// creatingSince bridges the two calls that create a zone and mark it, where
 	// the first cannot carry a marker. An unmarked zone that the vendor made
 	// within creationWindow of this time is ours.
 	creatingSince  = "frontage.m.crossplane.io/creating-since"
@@ -65,41 +67,67 @@ func (e *external) claim(ctx context.Context, conn *connection.Connection, z *dn
 	return c, nil
 }
 
-func markerOf(s *dns.Snapshot) ownership.Marker {
-	companion, _ := s.Find(dns.ZoneCompanion(s.Zone(), "").Name, dns.TXT)
+// marker returns the zone's marker, wherever its vendor keeps it.
+func (c claim) marker(s *dns.Snapshot) ownership.Marker {
+	if c.zone.Capabilities.ZoneMarker {
+		return c.zone.Settings.Marker
+	}
+	companion, _ := s.Find(dns.ZoneCompanion(s.Zone(), "").Name, dns.TXT, "")
 	return dns.MarkerIn(companion)
 }
 
 // unfinished reports whether the zone was created, but not yet marked.
-func (c claim) unfinished(s *dns.Snapshot) bool { return c.created && markerOf(s) == "" }
-
-func (c claim) holds(s *dns.Snapshot) bool {
-	return markerOf(s) == c.claimant.Marker() || c.unfinished(s)
+func (c claim) unfinished(s *dns.Snapshot) bool {
+	return c.created && !c.zone.Capabilities.ZoneMarker && c.marker(s) == ""
 }
 
-// settings returns the zone's settings as the spec wants them.
-func (c claim) settings() backend.ZoneSettings {
-	s := c.zone.Settings
-	if cf := c.spec.Cloudflare; cf != nil && cf.Paused != nil {
+func (c claim) holds(s *dns.Snapshot) bool {
+	return c.marker(s) == c.claimant.Marker() || c.unfinished(s)
+}
+
+// wanted returns what a spec makes of a zone's settings.
+func wanted(spec dnsv1.ZoneParameters, s backend.ZoneSettings) backend.ZoneSettings {
+	if cf := spec.Cloudflare; cf != nil && cf.Paused != nil {
 		s.Paused = *cf.Paused
+	}
+	if spec.PrivateNetworks != nil {
+		s.Networks = nil
+		for _, n := range spec.PrivateNetworks {
+			s.Networks = append(s.Networks, backend.Network{ID: strings.TrimSpace(n.ID), Region: strings.TrimSpace(n.Region)})
+		}
+		slices.SortFunc(s.Networks, backend.CompareNetworks)
+		s.Networks = slices.CompactFunc(s.Networks, func(a, b backend.Network) bool { return backend.CompareNetworks(a, b) == 0 })
 	}
 	return s
 }
 
-// plan returns the change that marks the zone as ours.
+// settings returns the zone's settings once it is ours, and as the spec wants it.
+func (c claim) settings() backend.ZoneSettings {
+	s := wanted(c.spec, c.zone.Settings)
+	if c.zone.Capabilities.ZoneMarker {
+		s.Marker = c.claimant.Marker()
+	}
+	return s
+}
+
+// plan checks the right to the zone, and returns the change that writes its
+// companion if it needs one.
 func (c claim) plan(s *dns.Snapshot) (dns.Change, error) {
 	companion := dns.ZoneCompanion(s.Zone(), c.claimant.Marker())
 	change := dns.Change{Name: companion.Name}
-	switch marker := markerOf(s); {
+	switch marker := c.marker(s); {
 	case marker == c.claimant.Marker():
 		return change, nil
 	case c.unfinished(s):
 	case c.misnamed != nil:
 		return change, c.misnamed
 	default:
-		if err := c.claimant.Take(ownership.Thing{Label: "the zone " + s.Zone(), Marker: marker, Identical: c.settings() == c.zone.Settings}); err != nil {
+		if err := c.claimant.Take(ownership.Thing{Label: "the zone " + s.Zone(), Marker: marker, Identical: wanted(c.spec, c.zone.Settings).Equal(c.zone.Settings)}); err != nil {
 			return change, err
 		}
+	}
+	if c.zone.Capabilities.ZoneMarker {
+		return change, nil
 	}
 	for _, set := range s.At(companion.Name) {
 		if set.Type == dns.TXT {
@@ -108,4 +136,21 @@ func (c claim) plan(s *dns.Snapshot) (dns.Change, error) {
 	}
 	change.New = &companion
 	return change, nil
+}
+
+// mayDelete checks that deleting the zone loses nothing unasked.
+func (c claim) mayDelete(s *dns.Snapshot) error {
+	if !c.holds(s) {
+		return fault.Conflict.Errorf("the zone %s has lost our marker, and is left alone", s.Zone())
+	}
+	first := ""
+	for set := range s.Contents() {
+		if first == "" || set.String() < first {
+			first = set.String()
+		}
+	}
+	if first != "" && !c.spec.ForceDestroy {
+		return fmt.Errorf("the zone %s still holds records, such as %s: delete them, or set spec.forProvider.forceDestroy", s.Zone(), first)
+	}
+	return nil
 }

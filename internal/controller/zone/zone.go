@@ -18,6 +18,7 @@ import (
 	"github.com/frontage-io/frontage/internal/connection"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
 )
@@ -35,6 +36,9 @@ func Register(ctx context.Context, env *lifecycle.Env) {
 		}},
 	})
 }
+
+// justNow is how old the list of zones may be before a write.
+const justNow = time.Second
 
 type external struct{ kube client.Reader }
 
@@ -80,6 +84,9 @@ func (e *external) Observe(ctx context.Context, conn *connection.Connection, z *
 			return o, fault.ZoneNotFound.Errorf("%s has no zone %s, and cannot create zones: add it on the server", conn.Backend, name)
 		}
 		if managed {
+			if err := conn.Account.CheckZone(wanted(z.ForProvider, backend.ZoneSettings{})); err != nil {
+				return o, err
+			}
 			o.Pending = "create the zone " + name
 		}
 		z.AtProvider.PendingChange = o.Pending
@@ -101,16 +108,17 @@ func (e *external) Observe(ctx context.Context, conn *connection.Connection, z *
 		case meta.WasDeleted(z):
 			o.Exists, o.Pending = c.holds(s), "delete the zone "+name
 		default:
-			var change dns.Change
-			change, refusal = c.plan(s)
-			o.Exists, o.Adopting = !c.unfinished(s), !change.Empty()
+			if _, refusal = c.plan(s); refusal == nil && z.ForProvider.PrivateNetworks != nil {
+				refusal = conn.Account.CheckZone(c.settings())
+			}
+			o.Exists, o.Adopting = !c.unfinished(s), c.marker(s) != c.claimant.Marker()
 			if o.Adopting {
 				o.Pending = "mark the zone " + name + " as ours"
-			} else if c.settings() != c.zone.Settings {
-				o.Pending = fmt.Sprintf("set paused to %t", c.settings().Paused)
+			} else if !c.settings().Equal(c.zone.Settings) {
+				o.Pending = "update the settings of the zone " + name
 			}
 		}
-		if markerOf(s) != "" {
+		if c.marker(s) != "" {
 			meta.RemoveAnnotations(z, creatingSince)
 		}
 	})
@@ -123,11 +131,14 @@ func (e *external) Observe(ctx context.Context, conn *connection.Connection, z *
 }
 
 func observation(c claim, s *dns.Snapshot) dnsv1.ZoneObservation {
-	at := dnsv1.ZoneObservation{ID: c.zone.ID, NameServers: slices.Clone(c.zone.NameServers), Status: c.zone.Status, Marker: string(markerOf(s))}
-	if apex, ok := s.Find(s.Zone(), dns.NS); ok && len(at.NameServers) == 0 {
+	at := dnsv1.ZoneObservation{ID: c.zone.ID, NameServers: slices.Clone(c.zone.NameServers), Status: c.zone.Status, Marker: string(c.marker(s))}
+	if apex, ok := s.Find(s.Zone(), dns.NS, ""); ok && len(at.NameServers) == 0 {
 		for _, host := range apex.Texts() {
 			at.NameServers = append(at.NameServers, strings.TrimSuffix(host, "."))
 		}
+	}
+	for _, n := range c.zone.Settings.Networks {
+		at.PrivateNetworks = append(at.PrivateNetworks, dnsv1.Network(n))
 	}
 	if c.zone.Capabilities.Cloudflare {
 		at.Cloudflare = &dnsv1.CloudflareZone{Paused: &c.zone.Settings.Paused}
@@ -146,7 +157,8 @@ func (e *external) Create(ctx context.Context, conn *connection.Connection, z *d
 		if err := lifecycle.Persist(ctx); err != nil {
 			return fmt.Errorf("cannot note that the zone is being created: %w", err)
 		}
-		if err = conn.Account.CreateZone(ctx, name); err != nil && fault.ClassOf(err) != fault.Unavailable {
+		settings := wanted(z.ForProvider, backend.ZoneSettings{Marker: conn.Claimant(holderOf(z), "").Marker()})
+		if err = conn.Account.CreateZone(ctx, name, settings); err != nil && fault.ClassOf(err) != fault.Unavailable {
 			meta.RemoveAnnotations(z, creatingSince)
 		}
 	}
@@ -156,49 +168,43 @@ func (e *external) Create(ctx context.Context, conn *connection.Connection, z *d
 	return e.Update(ctx, conn, z)
 }
 
-func (e *external) Update(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) error {
-	name, live, err := find(ctx, conn, z)
+// freshClaim returns a Zone's claim before a write. The zone may carry its
+// marker itself, so that is read again unless it just was.
+func (e *external) freshClaim(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone, maxAge time.Duration) (*zonesync.Zone, claim, error) {
+	if _, err := conn.Account.Refresh(ctx, maxAge); err != nil {
+		return nil, claim{}, err
+	}
+	_, live, err := find(ctx, conn, z)
 	if err != nil {
-		return err
+		return nil, claim{}, err
 	}
 	c, err := e.claim(ctx, conn, z, live.Info())
+	return live, c, err
+}
+
+func (e *external) Update(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) error {
+	live, c, err := e.freshClaim(ctx, conn, z, justNow)
 	if err != nil {
 		return err
 	}
-	if err := live.Write(ctx, dns.ZoneCompanion(name, "").Name, c.plan); err != nil || c.settings() == c.zone.Settings {
+	if err := live.Write(ctx, dns.ZoneCompanion(live.Name(), "").Name, c.plan); err != nil || c.settings().Equal(c.zone.Settings) {
 		return err
 	}
 	return live.Update(ctx, c.settings())
 }
 
 func (e *external) Delete(ctx context.Context, conn *connection.Connection, z *dnsv1.Zone) error {
-	name, live, err := find(ctx, conn, z)
+	live, c, err := e.freshClaim(ctx, conn, z, zonesync.AnyAge)
 	if err != nil {
 		return err
-	}
-	c, err := e.claim(ctx, conn, z, live.Info())
-	if err != nil {
-		return err
-	}
-	check := func(s *dns.Snapshot) error {
-		if !c.holds(s) {
-			return fault.Conflict.Errorf("the zone %s has lost our marker, and is left alone", name)
-		}
-		first := ""
-		for set := range s.Contents() {
-			if first == "" || set.String() < first {
-				first = set.String()
-			}
-		}
-		if first != "" && !z.ForProvider.ForceDestroy {
-			return fmt.Errorf("the zone %s still holds records, such as %s: delete them, or set spec.forProvider.forceDestroy", name, first)
-		}
-		return nil
 	}
 	// The snapshot first, so that waiting for records to go costs no call.
 	var refusal error
-	if err := live.Read(ctx, func(s *dns.Snapshot) { refusal = check(s) }); err != nil || refusal != nil {
+	if err := live.Read(ctx, func(s *dns.Snapshot) { refusal = c.mayDelete(s) }); err != nil || refusal != nil {
 		return errors.Join(err, refusal)
 	}
-	return live.Delete(ctx, check)
+	if live, c, err = e.freshClaim(ctx, conn, z, justNow); err != nil {
+		return err
+	}
+	return live.Delete(ctx, c.mayDelete)
 }

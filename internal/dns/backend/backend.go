@@ -4,15 +4,19 @@ package backend
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
 )
 
 // A Backend reads and writes the zones of one credential.
 //
 // Its methods are safe for concurrent use, though calls for one zone come one
-// at a time. They never retry or wait for budget, and every error has a fault
+// at a time. They never retry, and every error has a fault
 // class. Names and values, both ways, are canonical.
 type Backend interface {
 	// Zones returns those of the named zones that exist, and may return
@@ -26,12 +30,20 @@ type Backend interface {
 	// Apply makes the changes, which are at different names, and returns the
 	// new sets as stored, in any order. After a Rejected, Stale, Unauthorized
 	// or Throttled error it has made none; after any other, all or none.
+	//
+	// A backend that is not Atomic gets one change at a time, and after any
+	// error may have made a part of it: see Stepwise.
 	Apply(ctx context.Context, z Zone, changes []dns.Change) ([]dns.Set, error)
 }
 
 // A ZoneManager is a Backend that can create, change and delete zones.
 type ZoneManager interface {
-	CreateZone(ctx context.Context, name string) (Zone, error)
+	// CheckZone returns an Unsupported or InvalidSpec error, which names the
+	// field of spec.forProvider, if no zone could have the settings. It makes no call.
+	CheckZone(s ZoneSettings) error
+	// CreateZone stores the marker too, if zones can carry one. If the zone
+	// exists its error is Stale.
+	CreateZone(ctx context.Context, name string, s ZoneSettings) (Zone, error)
 	UpdateZone(ctx context.Context, z Zone, s ZoneSettings) (Zone, error)
 	// DeleteZone deletes a zone and all it holds. One that is gone is no error.
 	DeleteZone(ctx context.Context, z Zone) error
@@ -39,7 +51,33 @@ type ZoneManager interface {
 
 // ZoneSettings are what can be changed about a zone.
 type ZoneSettings struct {
+	// Marker is used only where Capabilities.ZoneMarker is set.
+	Marker ownership.Marker
 	Paused bool
+	// Networks are those that can see a private zone, in the order of CompareNetworks.
+	Networks []Network
+}
+
+// Equal reports whether two zones have the same settings.
+func (s ZoneSettings) Equal(o ZoneSettings) bool {
+	return s.Marker == o.Marker && s.Paused == o.Paused &&
+		slices.EqualFunc(s.Networks, o.Networks, func(a, b Network) bool { return CompareNetworks(a, b) == 0 })
+}
+
+// PublicOnly is CheckZone for a vendor that has no private zones.
+func PublicOnly(vendor string, s ZoneSettings) error {
+	if len(s.Networks) > 0 {
+		return fault.Unsupported.Errorf("spec.forProvider.privateNetworks: %s has no private zones: remove the field", vendor)
+	}
+	return nil
+}
+
+// A Network is a VPC or a virtual network.
+type Network struct{ ID, Region string }
+
+// CompareNetworks orders networks, ignoring letter case.
+func CompareNetworks(a, b Network) int {
+	return strings.Compare(strings.ToLower(a.ID+" "+a.Region), strings.ToLower(b.ID+" "+b.Region))
 }
 
 // A Zone is a zone at a vendor.

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -17,10 +18,28 @@ const (
 	autoTTL = 1
 )
 
+// A MarkerStore is where a set's marker is kept.
+type MarkerStore string
+
+// Marker stores.
+const (
+	InCompanion MarkerStore = "companion TXT"
+	InComment   MarkerStore = "comment"
+	InMetadata  MarkerStore = "metadata"
+)
+
 // Capabilities say what a zone can hold, and how it is best written.
 type Capabilities struct {
 	// Backend names the backend in messages.
 	Backend string
+
+	// Lacks lists the types that the zone cannot hold.
+	Lacks []dns.Type
+	// MaxValues bounds the values of a set, if it is not zero.
+	MaxValues int
+	// Check, if set, refuses a set for a reason that no other field can state.
+	// Its error starts with the field's name, such as "values: ".
+	Check func(dns.Set) error
 
 	MinTTL, MaxTTL int32
 	// MaxValueBytes and MaxSetBytes bound one value and all values of a set.
@@ -30,14 +49,22 @@ type Capabilities struct {
 	ApexCNAME bool
 	// Cloudflare is whether the proxy, comments, tags and automatic TTL exist.
 	Cloudflare bool
-	// MaxComment is the length of the comment that holds the marker. If it is
-	// zero, markers are companion records.
-	MaxComment int
+	// Route53 is whether aliases and routed sets exist.
+	Route53 bool
 
+	Markers MarkerStore
+	// MaxComment is the length of a comment that holds a marker.
+	MaxComment int
+	// ManagesZones is whether the backend is a ZoneManager, and ZoneMarker
+	// whether a zone carries its own marker, rather than in a companion.
+	ManagesZones, ZoneMarker bool
+
+	// Atomic is whether Apply is one transaction.
+	Atomic bool
 	// Conditional is whether the vendor refuses a change that does not match
 	// the zone. If not, the zone is read again before each batch.
 	Conditional bool
-	// BatchSize is the most records that one Apply may touch.
+	// BatchSize is the most records that are written after one look at the zone.
 	BatchSize int
 	// BatchEvery spaces batches under sustained load, where calls are metered.
 	BatchEvery time.Duration
@@ -55,8 +82,15 @@ func (c Capabilities) Fit(zone string, w dns.Want) (dns.Want, error) {
 	if s.Extras.Proxied {
 		s.TTL = autoTTL
 	}
+	alias := s.Extras.Alias.ZoneID != ""
+	if alias {
+		s.TTL = 0
+	}
 	refuse := func(format string, args ...any) (dns.Want, error) {
 		return w, fault.Unsupported.Errorf("spec.forProvider."+format, args...)
+	}
+	if slices.Contains(c.Lacks, s.Type) {
+		return refuse("type: %s cannot hold %s records: use another backend for this name", c.Backend, s.Type)
 	}
 	if s.Name == zone && s.Type == dns.NS {
 		return refuse("type: the NS set of the zone %s itself is left to the vendor: to delegate that zone, put the Record in its parent zone", zone)
@@ -67,26 +101,41 @@ func (c Capabilities) Fit(zone string, w dns.Want) (dns.Want, error) {
 	if strings.HasPrefix(s.Name, "*.") && s.Type == dns.NS {
 		return refuse("name: a wildcard cannot be delegated: name the subdomain")
 	}
-	if (s.TTL < c.MinTTL || s.TTL > c.MaxTTL) && (!c.Cloudflare || s.TTL != autoTTL) {
+	if (s.TTL < c.MinTTL || s.TTL > c.MaxTTL) && (!c.Cloudflare || s.TTL != autoTTL) && !alias {
 		return refuse("ttl: %s does not take %d: use %d to %d", c.Backend, s.TTL, c.MinTTL, c.MaxTTL)
 	}
-	if over := len(dns.Companion(*s).Name) - dns.MaxName; c.MaxComment == 0 && over > 0 {
-		return refuse("name: %s keeps the ownership marker under the name, which leaves no room for it: shorten the name by %d characters", c.Backend, over)
+	if err := c.checkSize(*s); err != nil {
+		return refuse("%w", err)
 	}
-	if over := utf8.RuneCountInString(Comment(*s)) - c.MaxComment; c.MaxComment > 0 && over > 0 {
-		return refuse("cloudflare.comment: this zone's plan allows %d characters, the ownership marker included: shorten the comment by %d", c.MaxComment, over)
+	if c.Check != nil {
+		if err := c.Check(*s); err != nil {
+			return refuse("%w", err)
+		}
+	}
+	return w, nil
+}
+
+func (c Capabilities) checkSize(s dns.Set) error {
+	if c.MaxValues > 0 && len(s.Values) > c.MaxValues {
+		return fmt.Errorf("values: there are %d, and %s takes %d: remove some", len(s.Values), c.Backend, c.MaxValues)
+	}
+	if over := len(dns.Companion(s).Name) - dns.MaxName; c.Markers == InCompanion && over > 0 {
+		return fmt.Errorf("name: %s keeps the ownership marker under the name, which leaves no room for it: shorten the name by %d characters", c.Backend, over)
+	}
+	if over := utf8.RuneCountInString(Comment(s)) - c.MaxComment; c.Markers == InComment && over > 0 {
+		return fmt.Errorf("cloudflare.comment: this zone's plan allows %d characters, the ownership marker included: shorten the comment by %d", c.MaxComment, over)
 	}
 	total := 0
 	for _, v := range s.Values {
 		n := size(s.Type, v.Text)
 		if total += n; n > c.MaxValueBytes {
-			return refuse("values: a value has %d bytes, and %s takes %d: shorten it", n, c.Backend, c.MaxValueBytes)
+			return fmt.Errorf("values: a value has %d bytes, and %s takes %d: shorten it", n, c.Backend, c.MaxValueBytes)
 		}
 	}
 	if total > c.MaxSetBytes {
-		return refuse("values: together they have %d bytes, and %s takes %d: remove or shorten some", total, c.Backend, c.MaxSetBytes)
+		return fmt.Errorf("values: together they have %d bytes, and %s takes %d: remove or shorten some", total, c.Backend, c.MaxSetBytes)
 	}
-	return w, nil
+	return nil
 }
 
 // size is a value's size on the wire, or a little more.

@@ -11,8 +11,8 @@ import (
 const marker = "frontage:1:us:aaaaaaaaaaaaaaaa"
 
 func TestFit(t *testing.T) {
-	plain := Capabilities{Backend: "plain", MinTTL: 600, MaxTTL: 86400, MaxValueBytes: 300, MaxSetBytes: 500}
-	rich := Capabilities{Backend: "rich", MinTTL: 60, MaxTTL: 86400, MaxValueBytes: 300, MaxSetBytes: 500, ApexCNAME: true, Cloudflare: true, MaxComment: 100}
+	plain := Capabilities{Backend: "plain", Markers: InCompanion, Lacks: []dns.Type{dns.CAA}, MaxValues: 2, MinTTL: 600, MaxTTL: 86400, MaxValueBytes: 300, MaxSetBytes: 500}
+	rich := Capabilities{Backend: "rich", Markers: InComment, MinTTL: 60, MaxTTL: 86400, MaxValueBytes: 300, MaxSetBytes: 500, ApexCNAME: true, Cloudflare: true, MaxComment: 100}
 	txt := func(sizes ...int) (values []dns.Value) {
 		for _, n := range sizes {
 			values = append(values, dns.Value{Text: dns.QuoteTXT(strings.Repeat("x", n))})
@@ -32,6 +32,9 @@ func TestFit(t *testing.T) {
 		"ProxiedTTL":       {caps: rich, set: dns.Set{TTL: 5, Extras: dns.Extras{Proxied: true}}, ttl: 1},
 		"LowTTL":           {caps: plain, set: dns.Set{TTL: 1}, field: "ttl"},
 		"HighTTL":          {caps: rich, set: dns.Set{TTL: 86401}, field: "ttl"},
+		"LackedType":       {caps: plain, set: dns.Set{Type: dns.CAA}, field: "type"},
+		"TooManyValues":    {caps: plain, set: dns.Set{Type: dns.TXT, Values: txt(1, 2, 3)}, field: "values"},
+		"AliasHasNoTTL":    {caps: plain, set: dns.Set{Extras: dns.Extras{Alias: dns.Alias{ZoneID: "Z1"}}}},
 		"ApexNS":           {caps: rich, set: dns.Set{Name: "example.com", Type: dns.NS}, field: "type"},
 		"ApexCNAME":        {caps: plain, set: dns.Set{Name: "example.com", Type: dns.CNAME}, field: "type"},
 		"FlattenedCNAME":   {caps: rich, set: dns.Set{Name: "example.com", Type: dns.CNAME}, ttl: 300},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/quota"
 )
 
 // pollWorkers is how many zones of an account are listed at once.
@@ -23,10 +24,10 @@ type Account struct {
 	backend  backend.Backend
 	location string
 	// io is held across calls that read or change the list of zones.
-	io      lock
-	polling lock
-	polled  time.Time // Guarded by polling.
-	queued  atomic.Int64
+	io       lock
+	polling  lock
+	nextPoll time.Time // Guarded by polling.
+	queued   atomic.Int64
 
 	mu      sync.Mutex
 	wanted  map[string][]string
@@ -62,10 +63,15 @@ func (a *Account) Leave(user string) (last bool) {
 func (a *Account) Await(w Watcher) { a.hub.watch(w, topic{account: a}) }
 
 // Zones returns the zones as last read, and reads them if they never were.
-func (a *Account) Zones(ctx context.Context) ([]*Zone, error) { return a.Refresh(ctx, anyAge) }
+func (a *Account) Zones(ctx context.Context) ([]*Zone, error) { return a.Refresh(ctx, AnyAge) }
 
 // Refresh returns the zones, read no longer than maxAge ago.
 func (a *Account) Refresh(ctx context.Context, maxAge time.Duration) ([]*Zone, error) {
+	return a.refresh(ctx, a.hub.ctx, maxAge)
+}
+
+// refresh waits on ctx, and calls the vendor with calls.
+func (a *Account) refresh(ctx, calls context.Context, maxAge time.Duration) ([]*Zone, error) {
 	a.mu.Lock()
 	last, zones := a.reading, a.zones
 	a.mu.Unlock()
@@ -85,7 +91,7 @@ func (a *Account) Refresh(ctx context.Context, maxAge time.Duration) ([]*Zone, e
 	}
 
 	start := time.Now()
-	found, err := patiently(ctx, last, func() ([]backend.Zone, error) { return a.backend.Zones(a.hub.ctx, names) })
+	found, err := patiently(ctx, last, func() ([]backend.Zone, error) { return a.backend.Zones(calls, names) })
 	if err == nil {
 		zones = a.replace(found)
 	}
@@ -155,25 +161,37 @@ func (a *Account) Poll(ctx context.Context) time.Time {
 		return time.Now().Add(poll)
 	}
 	defer a.polling.release()
-	if time.Since(a.polled) < poll {
-		return a.polled.Add(poll)
+	start := time.Now()
+	if start.Before(a.nextPoll) {
+		return a.nextPoll
 	}
-	a.polled = time.Now()
-	if zones, err := a.Refresh(ctx, poll/2); err == nil {
+	var meter quota.Meter
+	calls := quota.WithMeter(a.hub.ctx, &meter)
+	if zones, err := a.refresh(ctx, calls, poll/2); err == nil {
 		var g errgroup.Group
 		g.SetLimit(pollWorkers)
 		for _, z := range zones {
-			g.Go(func() error { z.poll(ctx); return nil })
+			g.Go(func() error { z.poll(calls); return nil })
 		}
 		_ = g.Wait()
 	}
-	return a.polled.Add(poll)
+	// Polls slow down rather than spend more than half of the budget.
+	a.nextPoll = start.Add(max(poll, 2*meter.Cost()))
+	return a.nextPoll
 }
 
 // ManagesZones reports whether zones can be created, changed and deleted.
 func (a *Account) ManagesZones() bool {
 	_, ok := a.backend.(backend.ZoneManager)
 	return ok
+}
+
+// CheckZone returns an error if no zone of the account could have the settings.
+func (a *Account) CheckZone(s backend.ZoneSettings) error {
+	if m, ok := a.backend.(backend.ZoneManager); ok {
+		return m.CheckZone(s)
+	}
+	return backend.PublicOnly("this backend", s)
 }
 
 // manage makes a call that returns a zone's new state, or nil if the zone with
@@ -189,7 +207,7 @@ func (a *Account) manage(ctx context.Context, id string, call func(backend.ZoneM
 	defer a.io.release()
 	next, err := call(m)
 	if err != nil {
-		if class := fault.ClassOf(err); class == fault.Unavailable || class == fault.Stale {
+		if class := fault.ClassOf(err); class != fault.Throttled && class != fault.Unauthorized {
 			a.mu.Lock()
 			a.reading = reading{}
 			a.mu.Unlock()
@@ -210,9 +228,9 @@ func (a *Account) manage(ctx context.Context, id string, call func(backend.ZoneM
 }
 
 // CreateZone creates a zone, which Zones returns from then on.
-func (a *Account) CreateZone(ctx context.Context, name string) error {
+func (a *Account) CreateZone(ctx context.Context, name string, s backend.ZoneSettings) error {
 	return a.manage(ctx, "", func(m backend.ZoneManager) (*backend.Zone, error) {
-		z, err := m.CreateZone(a.hub.ctx, name)
+		z, err := m.CreateZone(a.hub.ctx, name, s)
 		return &z, err
 	})
 }

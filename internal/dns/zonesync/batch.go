@@ -19,16 +19,30 @@ const (
 // send applies a batch, and ends or requeues each of its jobs. It returns an
 // error if nothing more should be sent for now. The caller is the writer.
 func (z *Zone) send(batch []*job) error {
+	info := z.Info()
+	if len(batch) > 1 && !info.Capabilities.Atomic {
+		return z.split(batch)
+	}
 	changes := make([]dns.Change, len(batch))
 	for i, j := range batch {
 		changes[i] = j.change
 	}
-	stored, err := z.account.backend.Apply(z.account.hub.ctx, z.Info(), changes)
-	switch class := fault.ClassOf(err); {
+	stored, err := z.account.backend.Apply(z.account.hub.ctx, info, changes)
+	class := fault.ClassOf(err)
+	if class == fault.Unavailable || err != nil && !info.Capabilities.Atomic {
+		// It may have been applied, or a part of it.
+		z.gate.epoch.Add(1)
+		z.unsettled = time.Now().Add(info.Capabilities.Settle)
+	}
+	switch {
 	case err == nil:
 		z.commit(batch, stored)
 	case class == fault.Stale:
-		z.settling = nil
+		// What we wrote there may be gone again, or the listing may have lagged.
+		z.settling = slices.DeleteFunc(z.settling, func(o overwritten) bool {
+			return slices.ContainsFunc(batch, func(j *job) bool { return j.name == o.name })
+		})
+		z.unsettled = time.Now().Add(info.Capabilities.Settle)
 		z.gate.epoch.Add(1)
 		if len(batch) > 1 && slices.ContainsFunc(batch, func(j *job) bool { return j.stale > 0 }) {
 			// Reading again did not help, so one of them is to blame.
@@ -43,9 +57,6 @@ func (z *Zone) send(batch []*job) error {
 		z.mu.Unlock()
 		finish(batch, err)
 	default:
-		if class == fault.Unavailable {
-			z.gate.epoch.Add(1) // It may have been applied.
-		}
 		finish(batch, err)
 		return err
 	}

@@ -25,8 +25,8 @@ const (
 )
 
 var (
-	metered     = backend.Capabilities{BatchSize: 200, BatchEvery: 3 * time.Second, Settle: 3 * time.Second}
-	conditional = backend.Capabilities{BatchSize: 200, Conditional: true}
+	metered     = backend.Capabilities{Atomic: true, BatchSize: 200, BatchEvery: 3 * time.Second, Settle: 3 * time.Second}
+	conditional = backend.Capabilities{Atomic: true, BatchSize: 200, Conditional: true}
 )
 
 // A world is one zone in memory, a hub on a fake clock, and a log of calls.
@@ -66,7 +66,7 @@ func inWorld(t *testing.T, caps backend.Capabilities, test func(w *world)) {
 func (w *world) connect() *Zone {
 	zones, err := w.hub.NewAccount(w, "here").Zones(w.Context())
 	if err == nil {
-		err = zones[0].Refresh(w.Context(), anyAge)
+		err = zones[0].Refresh(w.Context(), AnyAge)
 	}
 	if err != nil {
 		w.Fatal(err)

@@ -106,9 +106,9 @@ func (z *Zone) drain() {
 		err := z.exclusively(z.account.hub.ctx, func() error {
 			maxAge := time.Duration(0)
 			if caps.Conditional {
-				maxAge = anyAge
+				maxAge = AnyAge
 			}
-			if err := z.refresh(maxAge); err != nil {
+			if err := z.refresh(z.account.hub.ctx, maxAge); err != nil {
 				return err
 			}
 			if batch := z.take(); len(batch) > 0 {

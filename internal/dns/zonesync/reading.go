@@ -55,8 +55,8 @@ func (r reading) due(maxAge, poll time.Duration) bool {
 	return r.at.IsZero() || time.Since(r.at) >= maxAge
 }
 
-// anyAge accepts whatever was read last.
-const anyAge = time.Duration(1<<63 - 1)
+// AnyAge accepts whatever was read last.
+const AnyAge = time.Duration(1<<63 - 1)
 
 // patiently reads, and once more if a vendor that was well fails. Reporting a
 // failure costs a status write for every resource, which one lost reply is not worth.

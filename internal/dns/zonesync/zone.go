@@ -10,6 +10,7 @@ import (
 
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/quota"
 )
 
 // A Zone is one zone as one account sees it.
@@ -21,23 +22,26 @@ type Zone struct {
 	// began before a write cannot undo it. It is taken after the gate.
 	io lock
 
-	mu       sync.RWMutex
-	info     backend.Zone
-	snapshot *dns.Snapshot
-	reading  reading
-	version  string // The vendor's, when the snapshot was read.
-	epoch    uint64 // The gate's, when the snapshot was last right.
-	queue    []*job
-	writing  bool
-	rejected map[string]rejection
+	mu          sync.RWMutex
+	info        backend.Zone
+	snapshot    *dns.Snapshot
+	reading     reading
+	version     string    // The vendor's, when the snapshot was read.
+	versionSeen time.Time // When the vendor first told its current version.
+	epoch       uint64    // The gate's, when the snapshot was last right.
+	queue       []*job
+	writing     bool
+	rejected    map[string]rejection
 
 	// hurry cuts short the wait for a fuller batch.
 	hurry chan struct{}
 	// The writer alone uses these.
 	pace      *rate.Limiter
 	lastBatch time.Time
-	// settling is guarded by io.
-	settling []overwritten
+	// These are guarded by io. Until unsettled, a listing may not show a write
+	// whose outcome is unknown.
+	settling  []overwritten
+	unsettled time.Time
 }
 
 // overwritten is what a name held before a recent write.
@@ -68,9 +72,11 @@ func (z *Zone) Info() backend.Zone {
 func (z *Zone) setInfo(info backend.Zone) {
 	z.mu.Lock()
 	old := z.info
-	z.info = info
+	if z.info = info; info.Version != old.Version {
+		z.versionSeen = time.Now()
+	}
 	z.mu.Unlock()
-	if old.Status != info.Status || old.Settings != info.Settings || !slices.Equal(old.NameServers, info.NameServers) {
+	if old.Status != info.Status || !old.Settings.Equal(info.Settings) || !slices.Equal(old.NameServers, info.NameServers) {
 		z.account.hub.wake(topic{zone: z})
 	}
 }
@@ -97,7 +103,7 @@ func (z *Zone) Watch(w Watcher, name string) { z.account.hub.watch(w, topic{zone
 // that could not be listed gives an error, never an old or empty snapshot.
 func (z *Zone) Read(ctx context.Context, view func(*dns.Snapshot)) error {
 	for {
-		if err := z.Refresh(ctx, anyAge); err != nil {
+		if err := z.Refresh(ctx, AnyAge); err != nil {
 			return err
 		}
 		z.mu.RLock()
@@ -121,7 +127,7 @@ func (z *Zone) Refresh(ctx context.Context, maxAge time.Duration) error {
 		return err
 	}
 	defer z.io.release()
-	return z.refresh(maxAge)
+	return z.refresh(z.account.hub.ctx, maxAge)
 }
 
 func (z *Zone) due(maxAge time.Duration) (bool, error) {
@@ -134,17 +140,17 @@ func (z *Zone) due(maxAge time.Duration) (bool, error) {
 }
 
 // refresh is Refresh for a caller that holds io.
-func (z *Zone) refresh(maxAge time.Duration) error {
+func (z *Zone) refresh(ctx context.Context, maxAge time.Duration) error {
 	if due, err := z.due(maxAge); !due {
 		return err
 	}
-	hub := z.account.hub
 	z.mu.RLock()
 	info, last, old := z.info, z.reading, z.snapshot
 	z.mu.RUnlock()
 
+	quota.RealClock{}.Sleep(ctx, time.Until(z.unsettled))
 	start, epoch := time.Now(), z.gate.epoch.Load()
-	sets, err := patiently(hub.ctx, last, func() ([]dns.Set, error) { return z.account.backend.List(hub.ctx, info) })
+	sets, err := patiently(ctx, last, func() ([]dns.Set, error) { return z.account.backend.List(ctx, info) })
 	next := old
 	var changed []string
 	if err == nil {
@@ -155,6 +161,9 @@ func (z *Zone) refresh(maxAge time.Duration) error {
 	}
 	z.mu.Lock()
 	z.snapshot, z.reading, z.version, z.epoch = next, last.then(start, err), info.Version, epoch
+	if old != nil && start.Sub(z.versionSeen) < info.Capabilities.Settle {
+		z.version = "" // The listing may lag behind that version.
+	}
 	z.mu.Unlock()
 	z.wake(changed)
 	return err
@@ -196,13 +205,13 @@ func (z *Zone) poll(ctx context.Context) {
 		z.snapshot, z.reading = nil, reading{}
 	case z.info.Version == "":
 	case z.info.Version == z.version:
-		maxAge = anyAge
+		maxAge = AnyAge
 	default:
 		maxAge = 0
 	}
 	z.mu.Unlock()
 	if watched {
-		_ = z.refresh(maxAge) // Err has it.
+		_ = z.refresh(ctx, maxAge) // Err has it.
 	}
 }
 
@@ -218,7 +227,7 @@ func (z *Zone) Update(ctx context.Context, s backend.ZoneSettings) error {
 // this process comes between the two.
 func (z *Zone) Delete(ctx context.Context, check func(*dns.Snapshot) error) error {
 	return z.exclusively(ctx, func() error {
-		if err := z.refresh(0); err != nil {
+		if err := z.refresh(z.account.hub.ctx, 0); err != nil {
 			return err
 		}
 		if err := check(z.snapshot); err != nil {

@@ -138,6 +138,58 @@ spec:
                   rule: self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(),
                     oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii()
                     + '.' == oldSelf.trim().lowerAscii()
+              route53:
+                description: Route53 holds settings that only Route 53 has. Other
+                  backends refuse them.
+                properties:
+                  alias:
+                    description: Alias answers with the records of another name, in
+                      place of values.
+                    properties:
+                      evaluateTargetHealth:
+                        description: EvaluateTargetHealth makes the set as healthy
+                          as its target.
+                        type: boolean
+                      hostedZoneID:
+                        description: HostedZoneID of the target. The default is the
+                          Record's own zone.
+                        pattern: ^[A-Z0-9]{1,32}$
+                        type: string
+                      name:
+                        description: Name of the target, such as a load balancer's.
+                        maxLength: 255
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  failover:
+                    description: Failover is this set's role.
+                    enum:
+                    - PRIMARY
+                    - SECONDARY
+                    type: string
+                  healthCheckID:
+                    description: HealthCheckID is the health check that takes this
+                      set out of the answers.
+                    maxLength: 64
+                    type: string
+                  setIdentifier:
+                    description: SetIdentifier tells this set from the others of its
+                      name and type.
+                    pattern: ^[!-~]([ -~]{0,126}[!-~])?$
+                    type: string
+                  weight:
+                    description: Weight is this set's share of the answers.
+                    format: int32
+                    maximum: 255
+                    minimum: 0
+                    type: integer
+                type: object
+                x-kubernetes-validations:
+                - message: setIdentifier goes with either weight or failover, and
+                    these and healthCheckID need it
+                  rule: 'has(self.setIdentifier) ? has(self.weight) != has(self.failover)
+                    : !has(self.weight) && !has(self.failover) && !has(self.healthCheckID)'
               shared:
                 description: |-
                   Shared lets identical shared Records of one namespace own the set
@@ -176,7 +228,8 @@ spec:
             type: object
             x-kubernetes-validations:
             - message: values is required unless managementPolicies only observes
-              rule: has(self.values) || (has(self.managementPolicies) && !self.managementPolicies.exists(p,
+              rule: has(self.values) || (has(self.route53) && has(self.route53.alias))
+                || (has(self.managementPolicies) && !self.managementPolicies.exists(p,
                 p in ['*', 'Create', 'Update']))
             - message: a CNAME has exactly one value
               rule: self.type.trim().upperAscii() != 'CNAME' || !has(self.values)
@@ -184,6 +237,13 @@ spec:
             - message: cloudflare.proxied works only for A, AAAA and CNAME
               rule: '!has(self.cloudflare) || !has(self.cloudflare.proxied) || !self.cloudflare.proxied
                 || self.type.trim().upperAscii() in [''A'', ''AAAA'', ''CNAME'']'
+            - message: an alias has neither values nor ttl
+              rule: '!has(self.route53) || !has(self.route53.alias) || !(has(self.values)
+                || has(self.ttl))'
+            - message: 'a set with a setIdentifier cannot be shared: give each Record
+                its own'
+              rule: '!has(self.route53) || !has(self.route53.setIdentifier) || !has(self.shared)
+                || !self.shared'
           status:
             description: DNSRecordStatus shows where the record set is published.
             properties:

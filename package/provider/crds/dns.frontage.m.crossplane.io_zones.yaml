@@ -112,6 +112,30 @@ spec:
                       rule: self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(),
                         oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii()
                         + '.' == oldSelf.trim().lowerAscii()
+                  privateNetworks:
+                    description: |-
+                      PrivateNetworks can see the zone, which is then private: VPCs on Route 53,
+                      virtual networks on Azure Private DNS. When absent, the networks of an
+                      existing zone are left as they are.
+                    items:
+                      description: A Network is a VPC or a virtual network.
+                      properties:
+                        id:
+                          description: ID of the VPC, or the virtual network's resource
+                            ID.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        region:
+                          description: Region of the VPC.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - id
+                      type: object
+                    maxItems: 100
+                    minItems: 1
+                    type: array
                 required:
                 - name
                 type: object
@@ -207,6 +231,25 @@ spec:
                       PendingChange is the write that a ReadOnly config or the management
                       policies hold back, or that has not succeeded yet.
                     type: string
+                  privateNetworks:
+                    description: PrivateNetworks can see the zone.
+                    items:
+                      description: A Network is a VPC or a virtual network.
+                      properties:
+                        id:
+                          description: ID of the VPC, or the virtual network's resource
+                            ID.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        region:
+                          description: Region of the VPC.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - id
+                      type: object
+                    type: array
                   status:
                     description: |-
                       Status in the vendor's words. Cloudflare says pending until the zone is

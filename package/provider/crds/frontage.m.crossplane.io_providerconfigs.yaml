@@ -141,6 +141,85 @@ spec:
                     maxItems: 32
                     type: array
                 type: object
+              azure:
+                description: Azure connects to Azure DNS or Azure Private DNS.
+                properties:
+                  clientID:
+                    description: ClientID is the application or managed identity.
+                    pattern: ^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$
+                    type: string
+                  clientSecretRef:
+                    description: ClientSecretRef names the application's secret.
+                    properties:
+                      key:
+                        description: Key within the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                          ProviderConfig it can only be the config's own.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  cloud:
+                    default: AzurePublic
+                    description: Cloud is the public cloud or a sovereign one.
+                    enum:
+                    - AzurePublic
+                    - AzureGovernment
+                    - AzureChina
+                    type: string
+                  endpoint:
+                    description: Endpoint replaces the addresses of both Resource
+                      Manager and sign-in.
+                    maxLength: 512
+                    pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                  resourceGroup:
+                    description: ResourceGroup holds the zones, and gets new ones.
+                    pattern: ^[-\w.()\p{L}]{0,89}[-\w()\p{L}]$
+                    type: string
+                  subscriptionID:
+                    description: SubscriptionID holds the zones.
+                    pattern: ^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$
+                    type: string
+                  tenantID:
+                    description: TenantID is the directory of the application.
+                    pattern: ^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$
+                    type: string
+                  workloadIdentity:
+                    description: |-
+                      WorkloadIdentity signs in with the provider pod's federated token. Only a
+                      ClusterProviderConfig may.
+                    type: boolean
+                  zoneType:
+                    default: Public
+                    description: ZoneType Public is Azure DNS, and Private is Azure
+                      Private DNS.
+                    enum:
+                    - Public
+                    - Private
+                    type: string
+                required:
+                - clientID
+                - resourceGroup
+                - subscriptionID
+                - tenantID
+                type: object
+                x-kubernetes-validations:
+                - message: set either clientSecretRef or workloadIdentity
+                  rule: has(self.clientSecretRef) != (has(self.workloadIdentity) &&
+                    self.workloadIdentity)
               cloudflare:
                 description: Cloudflare connects to a Cloudflare account.
                 properties:
@@ -191,6 +270,108 @@ spec:
                 - Delete
                 - Retain
                 type: string
+              desec:
+                description: DeSEC connects to deSEC.
+                properties:
+                  endpoint:
+                    description: Endpoint replaces https://desec.io/api/v1.
+                    maxLength: 512
+                    pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                  tokenSecretRef:
+                    description: TokenSecretRef names an API token.
+                    properties:
+                      key:
+                        description: Key within the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                          ProviderConfig it can only be the config's own.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                required:
+                - tokenSecretRef
+                type: object
+              gcore:
+                description: GCore connects to G-Core.
+                properties:
+                  apiTokenSecretRef:
+                    description: APITokenSecretRef names a permanent API token.
+                    properties:
+                      key:
+                        description: Key within the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                          ProviderConfig it can only be the config's own.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  endpoint:
+                    description: Endpoint replaces https://api.gcore.com/dns.
+                    maxLength: 512
+                    pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                required:
+                - apiTokenSecretRef
+                type: object
+              ionos:
+                description: IONOS connects to IONOS Cloud.
+                properties:
+                  dnsEndpoint:
+                    description: DNSEndpoint replaces https://dns.de-fra.ionos.com.
+                    maxLength: 512
+                    pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                  tokenSecretRef:
+                    description: TokenSecretRef names an authentication token.
+                    properties:
+                      key:
+                        description: Key within the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: Name of the Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      namespace:
+                        description: |-
+                          Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                          ProviderConfig it can only be the config's own.
+                        maxLength: 63
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                required:
+                - tokenSecretRef
+                type: object
               mode:
                 default: ReadWrite
                 description: |-
@@ -316,6 +497,131 @@ spec:
                 - server
                 - tsig
                 type: object
+              route53:
+                description: Route53 connects to Amazon Route 53.
+                properties:
+                  accessKey:
+                    description: AccessKey is a static key.
+                    properties:
+                      idSecretRef:
+                        description: IDSecretRef names the access key ID.
+                        properties:
+                          key:
+                            description: Key within the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name of the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: |-
+                              Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                              ProviderConfig it can only be the config's own.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      secretRef:
+                        description: SecretRef names the secret access key.
+                        properties:
+                          key:
+                            description: Key within the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name of the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: |-
+                              Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                              ProviderConfig it can only be the config's own.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      sessionTokenSecretRef:
+                        description: SessionTokenSecretRef names the session token
+                          of a temporary key.
+                        properties:
+                          key:
+                            description: Key within the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name of the Secret.
+                            maxLength: 253
+                            minLength: 1
+                            type: string
+                          namespace:
+                            description: |-
+                              Namespace of the Secret. A ClusterProviderConfig must give it; for a
+                              ProviderConfig it can only be the config's own.
+                            maxLength: 63
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    required:
+                    - idSecretRef
+                    - secretRef
+                    type: object
+                  assumeRole:
+                    description: AssumeRole is a role to act as. Only a ClusterProviderConfig
+                      may set it.
+                    properties:
+                      arn:
+                        description: ARN of the role.
+                        maxLength: 2048
+                        pattern: ^arn:aws[a-z-]*:iam::[0-9]{12}:role/\S+$
+                        type: string
+                      externalID:
+                        description: ExternalID is what the role's trust policy asks
+                          for, if anything.
+                        maxLength: 1224
+                        type: string
+                    required:
+                    - arn
+                    type: object
+                  endpoint:
+                    description: Endpoint replaces the addresses of both Route 53
+                      and STS.
+                    maxLength: 512
+                    pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                  podIdentity:
+                    description: |-
+                      PodIdentity uses the provider pod's own identity, such as EKS Pod
+                      Identity or IRSA. Only a ClusterProviderConfig may.
+                    type: boolean
+                  region:
+                    default: us-east-1
+                    description: Region picks the partition, and where a role is assumed.
+                    pattern: ^[a-z]{2,4}(-[a-z]{1,16}){1,2}-[0-9]{1,2}$
+                    type: string
+                  zoneType:
+                    description: |-
+                      ZoneType limits the config to public or to private zones, which tells
+                      apart two zones of one name. The default is both.
+                    enum:
+                    - Public
+                    - Private
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: set either accessKey or podIdentity
+                  rule: has(self.accessKey) != (has(self.podIdentity) && self.podIdentity)
               zones:
                 description: |-
                   Zones are the only zones that are touched, and the ones that DNSRecords
@@ -348,8 +654,9 @@ spec:
                 it has'
               rule: '!has(self.rfc2136) || (has(self.zones) && size(self.zones) >
                 0)'
-            - message: exactly one of the fields in [cloudflare rfc2136] must be set
-              rule: '[has(self.cloudflare),has(self.rfc2136)].filter(x,x==true).size()
+            - message: exactly one of the fields in [cloudflare route53 azure ionos
+                rfc2136 desec gcore] must be set
+              rule: '[has(self.cloudflare),has(self.route53),has(self.azure),has(self.ionos),has(self.rfc2136),has(self.desec),has(self.gcore)].filter(x,x==true).size()
                 == 1'
           status:
             description: |-

@@ -17,7 +17,13 @@ import (
 
 // Driver returns the driver for the cloudflare block.
 func Driver() driver.Driver {
-	return driver.Driver{Name: api.Vendor, Endpoint: api.Endpoint, Quota: api.Quota, Settings: func(v configv1.Vendors) *driver.Settings {
+	const limit = "1,200 calls in 5 minutes"
+	variants := []driver.Variant{
+		{Title: "Cloudflare Free", Quota: limit, Capabilities: capabilities("free")},
+		{Title: "Cloudflare Pro, Business", Quota: limit, Capabilities: capabilities("pro")},
+		{Title: "Cloudflare Enterprise", Quota: limit, Capabilities: capabilities("enterprise")},
+	}
+	return driver.Driver{Name: api.Vendor, Endpoint: api.Endpoint, Variants: variants, Settings: func(v configv1.Vendors) *driver.Settings {
 		c := v.Cloudflare
 		if c == nil {
 			return nil
@@ -39,7 +45,7 @@ func Driver() driver.Driver {
 func capabilities(plan string) backend.Capabilities {
 	c := backend.Capabilities{
 		Backend: api.Vendor, MinTTL: 60, MaxTTL: 86400, MaxValueBytes: 4096, MaxSetBytes: 8192,
-		ApexCNAME: true, Cloudflare: true, MaxComment: 100,
+		ApexCNAME: true, Cloudflare: true, Markers: backend.InComment, MaxComment: 100, ManagesZones: true, Atomic: true,
 		BatchSize: 200, BatchEvery: 3 * time.Second, Settle: 3 * time.Second,
 	}
 	switch plan {
@@ -74,7 +80,9 @@ func (a *account) Zones(ctx context.Context, _ []string) ([]backend.Zone, error)
 	return zones, err
 }
 
-func (a *account) CreateZone(ctx context.Context, name string) (backend.Zone, error) {
+func (a *account) CheckZone(s backend.ZoneSettings) error { return backend.PublicOnly(api.Vendor, s) }
+
+func (a *account) CreateZone(ctx context.Context, name string, _ backend.ZoneSettings) (backend.Zone, error) {
 	z, err := a.client.CreateZone(ctx, name)
 	return toZone(z), err
 }

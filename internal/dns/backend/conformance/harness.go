@@ -11,51 +11,17 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
-	"github.com/frontage-io/frontage/internal/dns/backend/driver"
 	"github.com/frontage-io/frontage/internal/ownership"
-	"github.com/frontage-io/frontage/internal/transport"
+	"github.com/frontage-io/frontage/internal/quota"
 )
-
-// A Target is a zone to run the suite in. The suite writes under a random
-// label, and one TXT set at the apex if there is none, and removes all it wrote.
-type Target struct {
-	Driver  driver.Driver
-	Vendors configv1.Vendors
-	// Secrets are the values of the block's Secret references, in the driver's order.
-	Secrets []string
-	Zone    string
-
-	// NewZone, if set, names a zone that the suite may create and delete.
-	NewZone string
-	// WrongSecrets, if set, are well-formed but not accepted.
-	WrongSecrets []string
-}
-
-// Open returns the target's backend, with the given secrets.
-func (tg Target) Open(t *testing.T, secrets []string) backend.Backend {
-	t.Helper()
-	s := tg.Driver.Settings(tg.Vendors)
-	if s == nil {
-		t.Fatalf("the config has no %s block", tg.Driver.Name)
-	}
-	env := driver.Env{Endpoint: s.Endpoint, Secrets: secrets, Budget: transport.NewBudget(tg.Driver.Quota, time.Now), Percent: 100}
-	if env.Endpoint == "" {
-		env.Endpoint = tg.Driver.Endpoint
-	}
-	b, err := s.Open(env)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return b
-}
 
 // A harness plans and applies changes as a zone's writer does.
 type harness struct {
 	*testing.T
 	backend backend.Backend
+	clock   quota.Clock
 	zone    backend.Zone
 	// base is the name under which this run writes.
 	base string
@@ -63,7 +29,7 @@ type harness struct {
 
 func newHarness(t *testing.T, tg Target) harness {
 	t.Helper()
-	h := harness{T: t, backend: tg.Open(t, tg.Secrets), base: "t" + strings.ToLower(rand.Text()[:8]) + "." + tg.Zone}
+	h := harness{T: t, clock: tg.clock(), backend: tg.Open(t, tg.Secrets), base: "t" + strings.ToLower(rand.Text()[:8]) + "." + tg.Zone}
 	var ok bool
 	if h.zone, ok = h.find(tg.Zone); !ok {
 		t.Fatalf("the backend has no zone %s", tg.Zone)
@@ -96,7 +62,7 @@ func (h harness) run(name string, f func(harness)) {
 
 func (h harness) find(name string) (backend.Zone, bool) {
 	h.Helper()
-	zones, err := h.backend.Zones(context.Background(), []string{name})
+	zones, err := Patiently(h.clock, func() ([]backend.Zone, error) { return h.backend.Zones(context.Background(), []string{name}) })
 	if err != nil {
 		h.Fatalf("Zones: %v", err)
 	}
@@ -109,7 +75,7 @@ func (h harness) find(name string) (backend.Zone, bool) {
 
 func (h harness) list() []dns.Set {
 	h.Helper()
-	sets, err := h.backend.List(context.Background(), h.zone)
+	sets, err := Patiently(h.clock, func() ([]dns.Set, error) { return h.backend.List(context.Background(), h.zone) })
 	if err != nil {
 		h.Fatalf("List: %v", err)
 	}
@@ -119,7 +85,21 @@ func (h harness) list() []dns.Set {
 func (h harness) snapshot() *dns.Snapshot { return dns.NewSnapshot(h.zone.Name, h.list()) }
 
 func (h harness) try(changes ...dns.Change) ([]dns.Set, error) {
-	return h.backend.Apply(context.Background(), h.zone, changes)
+	if h.zone.Capabilities.Atomic {
+		return Patiently(h.clock, func() ([]dns.Set, error) { return h.backend.Apply(context.Background(), h.zone, changes) })
+	}
+	var stored []dns.Set
+	for i := range changes {
+		// Without transactions a change cannot simply be sent again, so it
+		// starts with room in the budget.
+		h.clock.Sleep(context.Background(), time.Second)
+		sets, err := h.backend.Apply(context.Background(), h.zone, changes[i:i+1])
+		if err != nil {
+			return nil, err
+		}
+		stored = append(stored, sets...)
+	}
+	return stored, nil
 }
 
 func (h harness) apply(changes ...dns.Change) []dns.Set {
@@ -180,16 +160,13 @@ func (h harness) converge(c dns.Claim) {
 	}
 	after := h.snapshot()
 	listed, _ := c.Held(after)
-	if diff := cmp.Diff(stored, []dns.Set{listed}, cmp.Transformer("fields", func(s dns.Set) fields { return fields(s) })); diff != "" {
+	if diff := cmp.Diff(stored, []dns.Set{listed}); diff != "" {
 		h.Errorf("List: -applied +listed:\n%s", diff)
 	}
 	if again, err := c.Plan(after); err != nil || !again.Empty() {
 		h.Errorf("second pass = %q, %v; want nothing", again, err)
 	}
 }
-
-// fields is a set without its Equal method, so that handles are compared too.
-type fields dns.Set
 
 // expect checks all that is at a name.
 func (h harness) expect(name string, want ...dns.Set) {

@@ -17,6 +17,7 @@ import (
 // Run runs every case that applies to the target's capabilities.
 func Run(t *testing.T, tg Target) {
 	t.Helper()
+	tg = tg.orRealAccount(t)
 	h := newHarness(t, tg)
 	caps := h.zone.Capabilities
 	h.run("Values", values)
@@ -26,7 +27,15 @@ func Run(t *testing.T, tg Target) {
 	h.run("DeletionSparesSiblings", deletionSparesSiblings)
 	h.run("Foreign", foreign)
 	h.run("Batch", batch)
-	if caps.BatchSize > 1 {
+	h.run("WritesFromReturnedSets", returnedSets)
+	if caps.Route53 {
+		h.run("Routing", routing)
+		h.run("Alias", alias)
+	}
+	if _, ok := h.backend.(backend.ZoneManager); ok != caps.ManagesZones {
+		t.Errorf("ManagesZones is %t, which the backend belies", caps.ManagesZones)
+	}
+	if caps.Atomic {
 		h.run("FailedBatchChangesNothing", failedBatch)
 	}
 	if caps.Conditional {
@@ -43,7 +52,7 @@ func Run(t *testing.T, tg Target) {
 		}
 	})
 	if m, ok := h.backend.(backend.ZoneManager); ok && tg.NewZone != "" {
-		h.run("ZoneLifecycle", func(h harness) { zoneLifecycle(h, m, tg.NewZone) })
+		h.run("ZoneLifecycle", func(h harness) { zoneLifecycle(h, m, tg.NewZone, tg.Networks) })
 	}
 	if tg.WrongSecrets != nil {
 		h.run("WrongCredential", func(h harness) { wrongCredential(h, tg) })
@@ -77,6 +86,13 @@ func values(h harness) {
 		"sshfp":       {dns.SSHFP, []string{"4 2 " + sha256}},
 	} {
 		h.run(label, func(h harness) {
+			if caps := h.zone.Capabilities; slices.Contains(caps.Lacks, tc.t) {
+				_, err := caps.Fit(h.zone.Name, dns.Want{DefaultTTL: true, Set: dns.Set{Name: h.base, Type: tc.t}})
+				if !errors.Is(err, fault.Unsupported) || !strings.Contains(err.Error(), string(tc.t)) {
+					h.Errorf("Fit = %v; want the type refused by name", err)
+				}
+				return
+			}
 			c := h.claim(label, tc.t, tc.values...)
 			h.converge(c)
 			h.release(c)
@@ -94,7 +110,7 @@ func names(h harness) {
 	} {
 		h.run(resource, func(h harness) {
 			before := h.snapshot()
-			if _, taken := before.Find(name, dns.TXT); taken {
+			if _, taken := before.Find(name, dns.TXT, ""); taken {
 				name = h.base // The apex of a real zone is not ours to use.
 			}
 			c := h.claimAt(resource, name, dns.TXT, "hello")
@@ -130,6 +146,25 @@ func typeChange(h harness) {
 		h.converge(c)
 		h.expect(c.Set.Name, c.Set)
 	}
+}
+
+// returnedSets plans each write on what the last returned, as a zone's writer does.
+func returnedSets(h harness) {
+	s := h.snapshot()
+	var c dns.Claim
+	for _, c = range []dns.Claim{
+		h.claim("chain", dns.A, "192.0.2.1"), h.claim("chain", dns.A, "192.0.2.1", "192.0.2.2"),
+		h.claim("chain", dns.A, "192.0.2.3"), h.claim("chain", dns.CNAME, "target.example.net"),
+	} {
+		change, err := c.Plan(s)
+		if err != nil {
+			h.Fatal(err)
+		}
+		change.New = &h.apply(change)[0]
+		s.Apply(change)
+	}
+	h.apply(c.Release(s))
+	h.expect(c.Set.Name)
 }
 
 func deletionSparesSiblings(h harness) {
@@ -237,22 +272,38 @@ func version(h harness) {
 	}
 }
 
-func zoneLifecycle(h harness, m backend.ZoneManager, name string) {
-	ctx := context.Background()
-	created, err := m.CreateZone(ctx, name)
-	if err != nil {
+func zoneLifecycle(h harness, m backend.ZoneManager, name string, networks []backend.Network) {
+	ctx, settings := context.Background(), backend.ZoneSettings{Networks: networks}
+	if h.zone.Capabilities.ZoneMarker {
+		settings.Marker = h.marker("zone")
+	}
+	create := func() (backend.Zone, error) { return m.CreateZone(ctx, name, settings) }
+	created, err := Patiently(h.clock, create)
+	if err = errors.Join(err, m.CheckZone(settings)); err != nil {
 		h.Fatal(err)
 	}
+	if _, err := Patiently(h.clock, create); !errors.Is(err, fault.Stale) {
+		h.Errorf("creating it again gives %v; want Stale", err)
+	}
 	var found bool
-	if h.zone, found = h.find(name); !found || h.zone.ID != created.ID || created.Name != name {
-		h.Fatalf("created %+v, but Zones has %+v", created, h.zone)
+	if h.zone, found = h.find(name); !found || h.zone.ID != created.ID || created.Name != name || !created.Settings.Equal(settings) || !h.zone.Settings.Equal(settings) {
+		h.Fatalf("created %+v, and Zones has %+v; want %+v", created, h.zone, settings)
+	}
+	if h.zone.Capabilities.ZoneMarker {
+		settings.Marker = h.marker("heir")
+		updated, err := Patiently(h.clock, func() (backend.Zone, error) { return m.UpdateZone(ctx, h.zone, settings) })
+		if h.zone, _ = h.find(name); err != nil || !updated.Settings.Equal(settings) || !h.zone.Settings.Equal(settings) {
+			h.Errorf("UpdateZone = %+v, %v, and Zones has %+v; want %+v", updated, err, h.zone, settings)
+		}
+	} else if h.zone.Created.IsZero() {
+		h.Error("a zone that cannot carry a marker must tell when it was created")
 	}
 	for s := range h.snapshot().Contents() {
 		h.Errorf("a new zone holds %s", s)
 	}
 	h.converge(h.claimAt("first", "www."+name, dns.A, "192.0.2.1"))
 	for range 2 {
-		if err := m.DeleteZone(ctx, h.zone); err != nil {
+		if _, err := Patiently(h.clock, func() (struct{}, error) { return struct{}{}, m.DeleteZone(ctx, h.zone) }); err != nil {
 			h.Errorf("DeleteZone: %v", err)
 		}
 	}

@@ -4,7 +4,7 @@ package driver
 import (
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns/backend"
-	"github.com/frontage-io/frontage/internal/transport"
+	"github.com/frontage-io/frontage/internal/quota"
 )
 
 // A Driver knows one vendor.
@@ -13,10 +13,18 @@ type Driver struct {
 	Name string
 	// Endpoint is the public API, if there is one.
 	Endpoint string
-	// Quota is the limit for one credential, if there is one.
-	Quota transport.Quota
+	// Variants are the capabilities of each kind of zone, for the manual.
+	Variants []Variant
 	// Settings reads the vendor's block, and returns nil if it is not set.
 	Settings func(configv1.Vendors) *Settings
+}
+
+// A Variant is a kind of zone, such as those of one plan.
+type Variant struct {
+	Title string
+	// Quota is the vendor's rate limit, in a few words.
+	Quota string
+	backend.Capabilities
 }
 
 // Settings are what the provider must know of a block to enforce tenancy and
@@ -25,7 +33,10 @@ type Settings struct {
 	// Endpoint is an address that the config's author chose, and EndpointField
 	// is where in the block it stands.
 	Endpoint, EndpointField string
-	// Account tells apart the accounts at one endpoint.
+	// Ambient is the field, if one is set, that uses the provider's own
+	// identity or assumes a role. Only a cluster config may.
+	Ambient string
+	// Account tells apart the sets of zones that one credential can reach.
 	Account string
 	// Secrets are the values that make up the credential.
 	Secrets []configv1.SecretKeyRef
@@ -41,7 +52,7 @@ type Env struct {
 	Endpoint string
 	// Secrets are the values of Settings.Secrets, in order.
 	Secrets []string
-	Budget  *transport.Budget
+	Budget  *quota.Budget
 	// Percent of the quota that may be spent.
 	Percent int
 }

@@ -4,6 +4,7 @@
 package rfc2136
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -31,12 +32,16 @@ const (
 
 func capabilities() backend.Capabilities {
 	// An update has 64 KiB for a set's old values and its new ones together.
-	return backend.Capabilities{Backend: vendor, MaxTTL: math.MaxInt32, MaxValueBytes: 30000, MaxSetBytes: 30000, Conditional: true, BatchSize: 200}
+	return backend.Capabilities{
+		Backend: vendor, MaxTTL: math.MaxInt32, MaxValueBytes: 30000, MaxSetBytes: 30000,
+		Markers: backend.InCompanion, Atomic: true, Conditional: true, BatchSize: 200,
+	}
 }
 
 // Driver returns the driver for the rfc2136 block.
 func Driver() driver.Driver {
-	return driver.Driver{Name: vendor, Settings: func(v configv1.Vendors) *driver.Settings {
+	variants := []driver.Variant{{Title: "RFC 2136", Quota: "none", Capabilities: capabilities()}}
+	return driver.Driver{Name: vendor, Variants: variants, Settings: func(v configv1.Vendors) *driver.Settings {
 		c := v.RFC2136
 		if c == nil {
 			return nil
@@ -67,7 +72,7 @@ func open(address string, key configv1.TSIG, secret string) (backend.Backend, er
 	if _, err := base64.StdEncoding.DecodeString(secret); err != nil {
 		return nil, fault.Unauthorized.Errorf("spec.rfc2136.tsig.secretRef: the value is not base64: store only the text between the quotes of the key file's secret")
 	}
-	return &server{address: net.JoinHostPort(host, port), keyName: name, algorithm: key.Algorithm + ".", secret: secret}, nil
+	return &server{address: net.JoinHostPort(host, port), keyName: name, algorithm: cmp.Or(key.Algorithm, "hmac-sha256") + ".", secret: secret}, nil
 }
 
 // Zones asks for each zone's SOA, whose serial is its version.

@@ -1,0 +1,87 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+func unsupported(block string, z backend.Zone) error {
+	return fault.Unsupported.Errorf("spec.forProvider.%s: %s has no such settings: remove the block, or use a %[1]s config", block, z.Capabilities.Backend)
+}
+
+func addCloudflare(w *dns.Want, cf *dnsv1.CloudflareRecord, z backend.Zone) error {
+	if cf == nil {
+		return nil
+	}
+	if !z.Capabilities.Cloudflare {
+		return unsupported("cloudflare", z)
+	}
+	comment := strings.TrimSpace(ptr.Deref(cf.Comment, ""))
+	if strings.ContainsAny(comment, "\r\n") || strings.Contains(comment, "["+ownership.Prefix) {
+		return fault.InvalidSpec.Errorf("spec.forProvider.cloudflare.comment: it has a line break, or %q, which starts an ownership marker: remove that", "["+ownership.Prefix)
+	}
+	w.Set.Extras = dns.Extras{Proxied: cf.Proxied, Comment: comment, Tags: dns.CanonicalTags(cf.Tags)}
+	w.KeepComment, w.KeepTags = cf.Comment == nil, cf.Tags == nil
+	return nil
+}
+
+func cloudflareStatus(s dns.Set) *dnsv1.CloudflareRecord {
+	x := s.Extras
+	if !x.Proxied && x.Comment == "" && len(x.Tags) == 0 {
+		return nil
+	}
+	cf := &dnsv1.CloudflareRecord{Proxied: x.Proxied, Tags: slices.Clone(x.Tags)}
+	if x.Comment != "" {
+		cf.Comment = &x.Comment
+	}
+	return cf
+}
+
+func addRoute53(w *dns.Want, r *dnsv1.Route53Record, z backend.Zone) error {
+	if r == nil {
+		return nil
+	}
+	if !z.Capabilities.Route53 {
+		return unsupported("route53", z)
+	}
+	routing := dns.Routing{Weight: ptr.Deref(r.Weight, 0), Failover: r.Failover, HealthCheckID: r.HealthCheckID}
+	if r.Weight != nil {
+		routing.Policy = dns.Weighted
+	} else if r.Failover != "" {
+		routing.Policy = dns.Failover
+	}
+	if w.Set.Extras.Routing = routing; r.Alias == nil {
+		return nil
+	}
+	target, err := dns.ParseValue(dns.CNAME, r.Alias.Name)
+	if err != nil {
+		return invalid("route53.alias.name", err)
+	}
+	w.Set.Values = []dns.Value{{Text: target}}
+	w.Set.Extras.Alias = dns.Alias{ZoneID: cmp.Or(r.Alias.HostedZoneID, z.ID), EvaluateHealth: r.Alias.EvaluateTargetHealth}
+	return nil
+}
+
+func route53Status(s dns.Set) *dnsv1.Route53Settings {
+	routing, alias := s.Extras.Routing, s.Extras.Alias
+	r := dnsv1.Route53Settings{SetIdentifier: s.ID, Failover: routing.Failover, HealthCheckID: routing.HealthCheckID}
+	if routing.Policy == dns.Weighted {
+		r.Weight = &routing.Weight
+	}
+	if alias.ZoneID != "" {
+		r.Alias = &dnsv1.Route53Alias{Name: strings.TrimSuffix(s.Values[0].Text, "."), HostedZoneID: alias.ZoneID, EvaluateTargetHealth: alias.EvaluateHealth}
+	}
+	if r == (dnsv1.Route53Settings{}) {
+		return nil
+	}
+	return &r
+}

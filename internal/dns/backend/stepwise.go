@@ -1,0 +1,140 @@
+package backend
+
+import (
+	"context"
+	"slices"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// A SetWriter writes one set of one zone at a time.
+type SetWriter interface {
+	// Put makes next the set of its name and type, in place of old if that is
+	// not nil, and returns it as stored.
+	Put(ctx context.Context, old *dns.Set, next dns.Set) (dns.Set, error)
+	// Remove deletes a set. One that is gone is no error.
+	Remove(ctx context.Context, s dns.Set) error
+}
+
+// Stepwise is Apply for a vendor without transactions. The steps are ordered
+// so that, wherever they are cut short, all that was ours still has our marker
+// and the next plan finishes the work. If the vendor refuses a step, the
+// earlier ones are undone as far as it allows.
+func Stepwise(ctx context.Context, w SetWriter, z Zone, changes []dns.Change) ([]dns.Set, error) {
+	var stored []dns.Set
+	for _, c := range changes {
+		s := steps{SetWriter: w, companions: z.Capabilities.Markers == InCompanion}
+		next, err := s.apply(ctx, c)
+		if class := fault.ClassOf(err); class == fault.Rejected || class == fault.Stale {
+			for _, undo := range slices.Backward(s.undo) {
+				if undo() != nil {
+					break
+				}
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		if next != nil {
+			stored = append(stored, *next)
+		}
+	}
+	return stored, nil
+}
+
+type steps struct {
+	SetWriter
+	companions bool
+	undo       []func() error
+}
+
+func (s *steps) apply(ctx context.Context, c dns.Change) (stored *dns.Set, err error) {
+	var replaced *dns.Set
+	var retired []dns.Set
+	for _, old := range c.Old {
+		switch {
+		case c.New == nil:
+			retired = append(retired, old)
+		case old.SameKey(*c.New):
+			replaced = &old
+		case old.Type == dns.CNAME || c.New.Type == dns.CNAME || old.Type == dns.NS || c.New.Type == dns.NS || old.Type == c.New.Type:
+			// These cannot stand together. Any other goes last, to leave no gap.
+			if err := s.remove(ctx, old); err != nil {
+				return nil, err
+			}
+			old.Values = nil
+			fallthrough
+		default:
+			retired = append(retired, old)
+		}
+	}
+	if c.New != nil {
+		next, err := s.write(ctx, replaced, *c.New)
+		if err != nil {
+			return nil, err
+		}
+		stored, s.undo = &next, nil
+	}
+	for _, old := range retired {
+		if err := s.remove(ctx, old); err != nil {
+			return nil, err
+		}
+		if s.undo = nil; s.companions && old.Marker != "" {
+			if err := s.Remove(ctx, dns.Companion(old)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return stored, nil
+}
+
+func (s *steps) remove(ctx context.Context, old dns.Set) error {
+	if len(old.Values) == 0 {
+		return nil
+	}
+	err := s.Remove(ctx, old)
+	if err == nil {
+		s.undo = append(s.undo, func() error { _, err := s.Put(ctx, nil, old); return err })
+	}
+	return err
+}
+
+// write puts a set's marker in place, and then the set.
+func (s *steps) write(ctx context.Context, old *dns.Set, next dns.Set) (dns.Set, error) {
+	if !s.companions {
+		return s.Put(ctx, old, next)
+	}
+	var companion *dns.Set
+	if old != nil && old.Marker != "" {
+		companion = new(dns.Companion(*old))
+	}
+	if next.Marker != "" && (old == nil || old.Marker != next.Marker) {
+		before := companion
+		stored, err := s.Put(ctx, before, dns.Companion(next))
+		if err != nil {
+			return next, err
+		}
+		companion = &stored
+		s.undo = append(s.undo, func() error {
+			if before == nil {
+				return s.Remove(ctx, stored)
+			}
+			_, err := s.Put(ctx, &stored, *before)
+			return err
+		})
+	}
+
+	marker := next.Marker
+	var err error
+	if old != nil && len(old.Values) == 0 {
+		old = nil
+	}
+	if old != nil && old.SameAnswers(next) && old.TTL == next.TTL && !old.Uneven {
+		next = *old
+	} else {
+		next, err = s.Put(ctx, old, next)
+	}
+	next.Marker, next.StoredCompanion = marker, companion
+	return next, err
+}

@@ -1,0 +1,145 @@
+// Package quota keeps a credential's calls within its vendor's limits.
+package quota
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+const (
+	// shortWait is waited out rather than reported, so that a listing of many
+	// pages can finish under a limit per second.
+	shortWait = 5 * time.Second
+	// transit allows for calls that leave spaced but arrive closer together.
+	transit = 250 * time.Millisecond
+)
+
+// A Limit is how many calls a vendor allows in any window of time.
+type Limit struct {
+	// Scope names the calls that count together, such as "writes to example.com".
+	// It is "" for all calls of the credential.
+	Scope  string
+	Calls  int
+	Window time.Duration
+}
+
+// A Clock tells the time, and lets it pass.
+type Clock interface {
+	Now() time.Time
+	Sleep(context.Context, time.Duration)
+}
+
+// RealClock is the clock on the wall.
+type RealClock struct{}
+
+// Now implements Clock.
+func (RealClock) Now() time.Time { return time.Now() }
+
+// Sleep implements Clock.
+func (RealClock) Sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
+
+type window struct {
+	scope  string
+	length time.Duration
+}
+
+// A Budget counts the calls of one credential, and follows what the vendor
+// says is left. It is safe for concurrent use.
+type Budget struct {
+	Clock Clock
+
+	mu    sync.Mutex
+	calls map[window][]time.Time // Oldest first.
+	// stated is the number of calls that the vendor says a window allows.
+	stated map[window]int
+	// left is what the vendor last said may be spent before reset.
+	left  int
+	reset time.Time
+}
+
+// NewBudget returns an unspent budget.
+func NewBudget(c Clock) *Budget {
+	return &Budget{Clock: c, calls: map[window][]time.Time{}, stated: map[window]int{}}
+}
+
+// Take spends one call of each limit, using only the given percentage of it.
+// It waits a few seconds at most, and otherwise returns a Throttled error that
+// says when to come back.
+func (b *Budget) Take(ctx context.Context, percent int, limits ...Limit) error {
+	for deadline := b.Clock.Now().Add(shortWait); ; {
+		err := b.take(meterOf(ctx), percent, limits)
+		if at := fault.RetryAt(err); err == nil || at.After(deadline) || ctx.Err() != nil {
+			return err
+		}
+		b.Clock.Sleep(ctx, fault.RetryAt(err).Sub(b.Clock.Now()))
+	}
+}
+
+func (b *Budget) take(m *Meter, percent int, limits []Limit) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now := b.Clock.Now()
+	if now.Before(b.reset) && b.left <= 0 {
+		return Spent(b.reset)
+	}
+	allowed := make([]int, len(limits))
+	var refusal error
+	for i, l := range limits {
+		w := window{l.Scope, l.Window}
+		if n, ok := b.stated[w]; ok {
+			l.Calls = n
+		}
+		allowed[i] = max(1, l.Calls*percent/100)
+		expired, _ := slices.BinarySearchFunc(b.calls[w], now.Add(1-l.Window-transit), time.Time.Compare)
+		calls := b.calls[w][expired:]
+		if b.calls[w] = calls; len(calls) < allowed[i] {
+			continue
+		}
+		if free := calls[len(calls)-allowed[i]].Add(l.Window + transit); free.After(fault.RetryAt(refusal)) {
+			refusal = fault.ThrottledUntil(free, "the rate budget of %d calls in %s is spent; work resumes as it refills", allowed[i], l.Window)
+		}
+	}
+	if refusal != nil {
+		return refusal
+	}
+	for i, l := range limits {
+		w := window{l.Scope, l.Window}
+		b.calls[w] = append(b.calls[w], now)
+		m.add(w, l.Window/time.Duration(allowed[i]))
+	}
+	b.left--
+	return nil
+}
+
+// Spent returns the error for a vendor that has said to stop until a time.
+func Spent(until time.Time) error {
+	return fault.ThrottledUntil(until, "the vendor's rate limit for this credential is spent; work resumes when it resets")
+}
+
+// Follow takes the vendor's word that only so many calls may be made for a while.
+func (b *Budget) Follow(left int, reset time.Duration) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now := b.Clock.Now()
+	// Replies overtake each other, so a late one must not lift a stop.
+	if now.Before(b.reset) && b.left <= 0 && (left > 0 || now.Add(reset).Before(b.reset)) {
+		return
+	}
+	b.left, b.reset = left, now.Add(reset)
+}
+
+// Restate takes the vendor's word for the size of a limit of that scope and window.
+func (b *Budget) Restate(l Limit) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.stated[window{l.Scope, l.Window}] = l.Calls
+}
