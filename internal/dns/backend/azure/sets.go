@@ -1,0 +1,115 @@
+package azure
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+
+	api "github.com/frontage-io/frontage/internal/azure"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+func (a *account) List(ctx context.Context, z backend.Zone) ([]dns.Set, error) {
+	found, err := a.product.sets(a.rates.count(ctx, listSets, z.Name), z.Name)
+	if err != nil {
+		return nil, err
+	}
+	sets := make([]dns.Set, 0, len(found))
+	index := make(map[address]int, len(found))
+	for _, r := range found {
+		s, err := r.toSet(z.Name)
+		if err != nil {
+			return nil, err
+		}
+		// Pages are no single view, so a set may be on two.
+		at := addressOf(z.Name, s)
+		if i, seen := index[at]; seen {
+			sets[i] = s
+			continue
+		}
+		index[at], sets = len(sets), append(sets, s)
+	}
+	// A listing has no total to check, but every zone has an SOA.
+	if _, ok := index[address{z.Name, apex, dns.SOA}]; !ok {
+		return nil, api.Damaged()
+	}
+	return sets, nil
+}
+
+func (a *account) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.Set, error) {
+	var stored []dns.Set
+	for i, c := range changes {
+		w := &writer{account: a, zone: z.Name}
+		if err := w.prepare(ctx, c); err != nil {
+			return nil, err
+		}
+		sets, err := backend.Stepwise(ctx, w, z, changes[i:i+1])
+		if err != nil {
+			return nil, err
+		}
+		stored = append(stored, sets...)
+	}
+	return stored, nil
+}
+
+// A writer is the backend.SetWriter for one change.
+type writer struct {
+	*account
+	zone string
+	// prepaid is whether the next create has its place in the budget already.
+	prepaid bool
+}
+
+// prepare refuses a change before its first step if a later one could not follow.
+func (w *writer) prepare(ctx context.Context, c dns.Change) error {
+	for _, old := range c.Old {
+		switch h := handleOf(old); {
+		case h.Registered:
+			return fault.Rejected.Errorf("%s is registered by Azure for a virtual machine, and is never taken over: use another name", old)
+		case h.Alias != "" && old.Marker == "":
+			return fault.Rejected.Errorf("%s is an alias of an Azure resource, and is never taken over: remove it at Azure, or use another name", old)
+		case h.Etag == "":
+			return fault.Stale.Errorf("%s came without an etag, so it cannot be changed safely; the zone is read again", old)
+		}
+	}
+	if c.New == nil || len(c.Old) == 0 || slices.ContainsFunc(c.Old, c.New.SameKey) {
+		return nil
+	}
+	// Deletes and creates are counted apart. If only the delete of a type
+	// change had room, the name would not resolve for up to a minute.
+	w.prepaid = true
+	return w.client.Prepay(w.rates.count(ctx, createSet, w.zone), http.MethodPut)
+}
+
+// Put implements backend.SetWriter.
+func (w *writer) Put(ctx context.Context, old *dns.Set, next dns.Set) (dns.Set, error) {
+	// Only a set whose deletion is undone brings metadata of its own.
+	kind, h := createSet, handle{Metadata: handleOf(next).Metadata}
+	if old != nil {
+		kind, h = updateSet, handleOf(*old)
+	} else if w.prepaid {
+		ctx, w.prepaid = api.Prepaid(ctx), false
+	}
+	r, err := w.product.putSet(w.rates.count(ctx, kind, w.zone), addressOf(w.zone, next), h.Etag, toProperties(next, h.Metadata))
+	if err != nil {
+		return dns.Set{}, err
+	}
+	return r.toSet(w.zone)
+}
+
+// Remove implements backend.SetWriter.
+func (w *writer) Remove(ctx context.Context, s dns.Set) error {
+	at := addressOf(w.zone, s)
+	err := w.product.deleteSet(w.rates.count(ctx, deleteSet, w.zone), at, handleOf(s).Etag)
+	if errors.Is(err, api.ErrNotFound) {
+		return nil
+	}
+	// An etag fails to match a set that is gone, too.
+	if errors.Is(err, fault.Stale) && errors.Is(w.product.findSet(w.rates.count(ctx, getSet, w.zone), at), api.ErrNotFound) {
+		return nil
+	}
+	return err
+}

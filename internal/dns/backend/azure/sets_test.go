@@ -1,0 +1,180 @@
+package azure
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+	simulator "github.com/frontage-io/frontage/cluster/sandbox/sim/azure"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+var oneAddress = json.RawMessage(`[{"ipv4Address":"192.0.2.9"}]`)
+
+func (f *fixture) metadata(label string) map[string]string {
+	for _, s := range f.stored().Sets {
+		if s.Name == label {
+			return s.Metadata
+		}
+	}
+	return nil
+}
+
+// The key is a stored format. If it changes, every user's records are orphaned.
+func TestMetadata(t *testing.T) {
+	both(t, simulator.Options{}, func(f *fixture) {
+		c := f.claim("www", dns.A, "192.0.2.1")
+		marker := string(c.Set.Marker)
+		f.seed(simulator.ZoneSeed{Sets: []simulator.Set{{Name: "WWW", Type: "A", TTL: 60, Records: oneAddress, Metadata: map[string]string{"Team": "web", "Frontage": marker}}}})
+		f.expect("update", f.converge(c), "")
+		want := map[string]string{"Team": "web", "frontage": marker}
+		f.equal("after an update", want, f.metadata("www"))
+
+		change, _ := f.claim("www", dns.CNAME, "target.example.net").Plan(f.snapshot())
+		f.seed(simulator.ZoneSeed{Sets: []simulator.Set{{Name: "www", Type: "MX", TTL: 60}}})
+		f.expect("a type change that meets a new neighbour", f.apply(change), fault.Stale)
+		f.equal("after the undo", want, f.metadata("www"))
+	})
+}
+
+func TestOddSetsAreSpared(t *testing.T) {
+	for reason, tc := range map[string]struct {
+		kind configv1.ZoneType
+		set  simulator.Set
+		// adopted is the result for a Record of type A that adopts always.
+		adopted fault.Class
+	}{
+		"Alias":      {configv1.ZonePublic, simulator.Set{Type: "A", Target: "/subscriptions/x/publicIPAddresses/y"}, fault.Rejected},
+		"Registered": {configv1.ZonePrivate, simulator.Set{Type: "A", Records: oneAddress, AutoRegistered: true}, fault.Rejected},
+		"Empty":      {configv1.ZonePublic, simulator.Set{Type: "A"}, ""},
+		"EmptyCNAME": {configv1.ZonePrivate, simulator.Set{Type: "CNAME"}, fault.Conflict},
+		"NewType":    {configv1.ZonePublic, simulator.Set{Type: "NAPTR", Records: json.RawMessage(`[{"order":1}]`)}, ""},
+		"Malformed":  {configv1.ZonePublic, simulator.Set{Type: "MX", Records: json.RawMessage(`[null,{"exchange":"a b"}]`)}, ""},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			f := newFixture(t, tc.kind, simulator.Options{})
+			tc.set.Name, tc.set.TTL = "odd", 60
+			f.seed(simulator.ZoneSeed{Sets: []simulator.Set{tc.set}})
+			f.expect("a CNAME at its name", f.converge(f.claim("odd", dns.CNAME, "target.example.net")), fault.Conflict)
+			f.equal("writes", 0, f.sim.Requests().Writes)
+			contents := 0
+			for range f.snapshot().Contents() {
+				contents++
+			}
+			f.equal("sets that keep the zone from being deleted", 1, contents)
+			c := f.claim("odd", dns.A, "192.0.2.9")
+			c.Claimant.Adopt = ownership.Always
+			f.expect("adoption", f.converge(c), tc.adopted)
+		})
+	}
+}
+
+func TestOwnSetIsRemoved(t *testing.T) {
+	both(t, simulator.Options{}, func(f *fixture) {
+		c := f.claim("www", dns.A, "192.0.2.1")
+		f.seed(simulator.ZoneSeed{Sets: []simulator.Set{{Name: "www", Type: "A", TTL: 60, Metadata: map[string]string{"frontage": string(c.Set.Marker)}}}})
+		release := c.Release(f.snapshot())
+		f.expect("one that somebody has emptied", f.apply(release), "")
+		f.equal("what is left", 0, len(f.snapshot().At(c.Set.Name)))
+		f.expect("one that is gone", f.apply(release), "")
+	})
+}
+
+func TestCheck(t *testing.T) {
+	f := newFixture(t, "", simulator.Options{})
+	for reason, c := range map[string]dns.Claim{
+		"a slash":         f.claim("0/25", dns.NS, "ns.example.net"),
+		"bytes in TXT":    f.claim("www", dns.TXT, `"\255"`),
+		"bytes in CAA":    f.claim("www", dns.CAA, `0 issue "\255"`),
+		"a type it lacks": f.claim("www", dns.HTTPS, "1 ."),
+	} {
+		_, err := f.caps.Fit(zoneName, c.Want)
+		f.expect(reason, err, fault.Unsupported)
+	}
+}
+
+func TestFaults(t *testing.T) {
+	for reason, tc := range map[string]struct {
+		fault sim.Fault
+		want  fault.Class
+		calls int
+	}{
+		"FailedWrite":    {sim.Fault{Kind: sim.Unavailable, On: sim.Writes}, fault.Unavailable, 1},
+		"LostReply":      {sim.Fault{Kind: sim.LostReply, On: sim.Writes}, fault.Unavailable, 1},
+		"ThrottledWrite": {sim.Fault{Kind: sim.Throttle, On: sim.Writes, Seconds: 30}, fault.Throttled, 1},
+		"FailedPage":     {sim.Fault{Kind: sim.Unavailable, Skip: 1}, fault.Unavailable, 2},
+		"BrokenPage":     {sim.Fault{Kind: sim.BrokenPage, Skip: 1}, fault.Unavailable, 2},
+		"ShortPage":      {sim.Fault{Kind: sim.ShortPage}, "", 4},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			f := newFixture(t, "", simulator.Options{MaxPerPage: 2})
+			f.seed(simulator.ZoneSeed{Sets: []simulator.Set{{Name: "a", Type: "A"}, {Name: "b", Type: "A"}}})
+			before := f.sim.Requests()
+			f.sim.Inject(tc.fault)
+			if c := f.claim("www", dns.A, "192.0.2.1"); tc.fault.On == sim.Writes {
+				f.expect("Apply", f.apply(dns.Change{Name: c.Set.Name, New: &c.Set}), tc.want)
+			} else {
+				sets, err := f.List(t.Context(), f.zone)
+				f.expect("List", err, tc.want)
+				if err == nil && len(sets) != 4 || err != nil && sets != nil {
+					t.Errorf("List returned a part: %v", sets)
+				}
+			}
+			after := f.sim.Requests()
+			f.equal("calls", tc.calls, after.Reads+after.Writes-before.Reads-before.Writes)
+		})
+	}
+}
+
+func TestDamagedListing(t *testing.T) {
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a link to another host was followed") }))
+	t.Cleanup(elsewhere.Close)
+	both(t, simulator.Options{}, func(f *fixture) {
+		for _, body := range []string{``, `{}`, `{"value":null}`, `{"value":[null]}`, `{"value":[{}]}`, `<html>`, `{"value":[],"nextLink":"` + elsewhere.URL + `"}`, `{"value":[]}`} {
+			f.intercept = func(w http.ResponseWriter, _ *http.Request) bool { _, _ = io.WriteString(w, body); return true }
+			_, err := f.List(f.Context(), f.zone)
+			f.expect("sets as "+body, err, fault.Unavailable)
+			// A group can be without zones, but no zone without sets.
+			if _, err = f.Zones(f.Context(), nil); body != `{"value":[]}` {
+				f.expect("zones as "+body, err, fault.Unavailable)
+			}
+		}
+	})
+}
+
+func TestThousandRecords(t *testing.T) {
+	both(t, simulator.Options{}, func(f *fixture) {
+		for i := range 1000 {
+			s := f.claim(fmt.Sprint("r", i), dns.A, "192.0.2.1").Set
+			if _, err := conformance.Patiently(f.clock, func() (struct{}, error) { return struct{}{}, f.apply(dns.Change{Name: s.Name, New: &s}) }); err != nil {
+				f.Fatal(err)
+			}
+		}
+		f.equal("the last set", 1, len(f.snapshot().At("r999."+zoneName)))
+		f.equal("calls", sim.Counts{Reads: 3, Writes: 1000}, f.sim.Requests())
+	})
+}
+
+func TestTypeChangeWaitsForItsCreate(t *testing.T) {
+	f := newFixture(t, configv1.ZonePrivate, simulator.Options{})
+	f.expect("create", f.converge(f.claim("www", dns.A, "192.0.2.1")), "")
+	for i := 0; ; i++ {
+		if s := f.claim(fmt.Sprint("r", i), dns.A, "192.0.2.1").Set; f.apply(dns.Change{Name: s.Name, New: &s}) != nil {
+			break
+		}
+	}
+	before, c := f.stored(), f.claim("www", dns.CNAME, "target.example.net")
+	f.expect("with no room for a create", f.converge(c), fault.Throttled)
+	f.equal("the zone", before, f.stored())
+	f.clock.Sleep(t.Context(), time.Minute)
+	f.expect("a minute later", f.converge(c), "")
+}
