@@ -1,0 +1,116 @@
+package route53
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+// A refusal is an error with a class, and the code that AWS gave, if any.
+type refusal struct {
+	error
+	code string
+}
+
+func (r *refusal) Unwrap() error { return r.error }
+
+func hasCode(err error, code string) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.code == code
+}
+
+// cause returns the error with a class that the SDK has wrapped. The SDK's own
+// words are dropped, since they hold the request's ID.
+func cause(err error) error {
+	if err == nil {
+		return nil
+	}
+	if r, ok := errors.AsType[*refusal](err); ok {
+		return r
+	}
+	if u, ok := errors.AsType[*url.Error](err); ok {
+		return transport.Cause(vendor, u)
+	}
+	return unreadable()
+}
+
+func unreadable() error {
+	return fault.Unavailable.Errorf("%s sent no complete reply: if this lasts, check the endpoint and any proxy; the call is retried", vendor)
+}
+
+// An errorReply is an ErrorResponse, or the InvalidChangeBatch document that
+// Route 53 may send in its place.
+type errorReply struct {
+	XMLName  xml.Name
+	Code     string   `xml:"Error>Code"`
+	Message  string   `xml:"Error>Message"`
+	Nested   []string `xml:"Error>Messages>Message"`
+	Messages []string `xml:"Messages>Message"`
+}
+
+func explain(service string, status int, body []byte) error {
+	var r errorReply
+	if xml.Unmarshal(body, &r) != nil {
+		r = errorReply{}
+	}
+	if r.XMLName.Local == "InvalidChangeBatch" {
+		r.Code = r.XMLName.Local
+	}
+	if r.Messages = append(r.Messages, r.Nested...); len(r.Messages) == 0 {
+		r.Messages = []string{r.Message}
+	}
+	return &refusal{code: r.Code, error: classify(service, status, r.Code, r.Messages)}
+}
+
+var deniedAction = regexp.MustCompile(`\b(route53|sts|ec2):[A-Z][A-Za-z]+`)
+
+// classify quotes AWS only on what a request holds. What it says of a
+// signature holds the time, and can hold the session token.
+func classify(service string, status int, code string, messages []string) error {
+	switch code {
+	case "Throttling", "ThrottlingException", "RequestLimitExceeded", "PriorRequestNotComplete":
+		return fault.Throttled.Errorf("%s asks for fewer calls", service)
+	case "InvalidClientTokenId", "UnrecognizedClientException", "MissingAuthenticationToken":
+		return fault.Unauthorized.Errorf("%s does not know the access key (%s): check its ID and session token, that it is active, and that spec.route53.region is in its partition", service, code)
+	case "SignatureDoesNotMatch", "InvalidSignatureException", "IncompleteSignature", "RequestExpired":
+		return fault.Unauthorized.Errorf("%s does not accept the signature (%s): check the secret access key, and the clock of the provider's node", service, code)
+	case "ExpiredToken", "ExpiredTokenException":
+		return fault.Unauthorized.Errorf("%s says that the session has expired: if its token comes from a Secret, put a new one there", service)
+	case "NoSuchHostedZone":
+		return fault.ZoneNotFound.Errorf("%s no longer has the hosted zone: create it again, or use another", service)
+	case "ConcurrentModification", "HostedZoneAlreadyExists", "VPCAssociationNotFound":
+		return fault.Stale.Errorf("the zone has changed at %s (%s); it is read again", service, code)
+	case "InvalidChangeBatch":
+		if i := slices.IndexFunc(messages, outdated); i >= 0 {
+			return fault.Stale.Errorf("the zone has changed at %s (%.300s); it is read again", service, messages[i])
+		}
+	}
+	switch {
+	case service != vendor:
+		return fault.Unauthorized.Errorf("%s refuses the role (%s): check its ARN, its external ID, and that its trust policy admits the caller", service, cmp.Or(code, http.StatusText(status)))
+	case status == http.StatusForbidden, status == http.StatusUnauthorized, code == "AccessDenied", code == "NotAuthorizedException":
+		return fault.Unauthorized.Errorf("%s denies access: allow %s in the IAM policy", service, cmp.Or(deniedAction.FindString(messages[0]), "the call"))
+	case code == "":
+		return fault.Unavailable.Errorf("%s answered with HTTP %d and no error code: check the endpoint and any proxy; the call is retried", service, status)
+	default:
+		return fault.Rejected.Errorf("%s refuses the request (%s: %.400s): correct the spec, or remove the cause in AWS", service, code, messages[0])
+	}
+}
+
+// outdated reports whether a batch failed on what the zone holds. One code
+// covers that and bad values alike, so only the words can tell. Words that are
+// not known here make a Rejected error, after which nothing is applied either.
+func outdated(message string) bool {
+	return slices.ContainsFunc([]string{
+		"but it already exists", "but it was not found", "do not match the current values",
+		"conflicting RRSet", "conflicts with other records", "cannot be created as", "cannot be created because",
+	}, func(words string) bool { return strings.Contains(message, words) })
+}

@@ -1,0 +1,109 @@
+package route53
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+	simulator "github.com/frontage-io/frontage/cluster/sandbox/sim/route53"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+func TestDamagedListingsAreErrors(t *testing.T) {
+	for name, tc := range map[string]struct {
+		args sim.Fault
+		want fault.Class
+	}{
+		"Unavailable":   {sim.Fault{Kind: sim.Unavailable, Skip: 1}, fault.Unavailable},
+		"Throttled":     {sim.Fault{Kind: sim.Throttle, Skip: 1}, fault.Throttled},
+		"BrokenFirst":   {sim.Fault{Kind: sim.BrokenPage, Count: 1}, fault.Unavailable},
+		"BrokenLast":    {sim.Fault{Kind: sim.BrokenPage, Skip: 1, Count: 1}, fault.Unavailable},
+		"ShortFirst":    {sim.Fault{Kind: sim.ShortPage, Count: 1}, fault.Unavailable},
+		"ShortLast":     {sim.Fault{Kind: sim.ShortPage, Skip: 1, Count: 1}, fault.Unavailable},
+		"ShortFromLast": {sim.Fault{Kind: sim.ShortPage, Skip: 1}, fault.Unavailable},
+	} {
+		t.Run(name, func(t *testing.T) {
+			// Both listings have ten rows, on two pages.
+			f := start(t, simulator.Options{MaxPerPage: 6})
+			f.must(f.apply(f.creations(4)...))
+			for i := range 9 {
+				f.sim.AddZone(simulator.ZoneSeed{Name: fmt.Sprintf("z%d.example", i)})
+			}
+			f.sim.Inject(tc.args)
+			sets, err := f.List(t.Context(), f.zone)
+			f.expect("List", err, tc.want)
+
+			f.sim.ClearFaults()
+			f.sim.Inject(tc.args)
+			zones, err := f.Zones(t.Context(), nil)
+			if f.expect("Zones", err, tc.want); len(sets)+len(zones) > 0 {
+				t.Errorf("%d sets and %d zones come with an error", len(sets), len(zones))
+			}
+		})
+	}
+}
+
+func TestWritesAreNotRetried(t *testing.T) {
+	type want struct {
+		Class        fault.Class
+		Writes, Sets int
+	}
+	for kind, w := range map[sim.FaultKind]want{
+		sim.Unavailable: {fault.Unavailable, 1, 0},
+		sim.LostReply:   {fault.Unavailable, 1, 2},
+		sim.Throttle:    {fault.Throttled, 1, 0},
+	} {
+		f := start(t, simulator.Options{})
+		f.sim.Inject(sim.Fault{Kind: kind, Count: 1})
+		err := f.apply(f.creations(1)...)
+		if diff := cmp.Diff(w, want{fault.ClassOf(err), f.sim.Requests().Writes, len(f.stored())}); diff != "" {
+			t.Errorf("%s: -want +got:\n%s", kind, diff)
+		}
+	}
+}
+
+func TestReplies(t *testing.T) {
+	refusal := func(code, message string) string {
+		return "<ErrorResponse><Error><Code>" + code + "</Code><Message>" + message + "</Message></Error><RequestId>varies</RequestId></ErrorResponse>"
+	}
+	for name, tc := range map[string]struct {
+		status int
+		body   string
+		want   fault.Class
+		says   string
+	}{
+		"Busy":        {400, refusal("PriorRequestNotComplete", "varies"), fault.Throttled, "rate limit"},
+		"Denied":      {403, refusal("AccessDenied", "User: varies is not authorized to perform: route53:GetChange on resource: x"), fault.Unauthorized, "route53:GetChange"},
+		"Signature":   {403, refusal("SignatureDoesNotMatch", "varies"), fault.Unauthorized, "secret access key"},
+		"Gone":        {404, refusal("NoSuchHostedZone", "varies"), fault.ZoneNotFound, "hosted zone"},
+		"StaleBatch":  {400, refusal("InvalidChangeBatch", "[Tried to delete resource record set x but it was not found]"), fault.Stale, "not found"},
+		"BadBatch":    {400, refusal("InvalidChangeBatch", "bad "+key.Secret), fault.Rejected, "bad [secret]"},
+		"Proxy":       {404, "<html>varies</html>", fault.Unavailable, "404"},
+		"Empty":       {200, "", fault.Unavailable, vendor},
+		"NotTheReply": {200, "<html><p>varies</p></html>", fault.Unavailable, vendor},
+		"Cut":         {200, "<ChangeResourceRecordSetsResponse><Cha", fault.Unavailable, vendor},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tg := targetAt(serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				w.Header().Set("X-Amzn-Requestid", "varies")
+				w.WriteHeader(tc.status)
+				_, _ = w.Write([]byte(tc.body))
+			})))
+			b, z := tg.Open(t, tg.Secrets), backend.Zone{ID: "Z1", Name: tg.Zone}
+			_, zonesErr := b.Zones(t.Context(), nil)
+			_, listErr := b.List(t.Context(), z)
+			_, applyErr := b.Apply(t.Context(), z, []dns.Change{{Name: z.Name, New: &dns.Set{Name: z.Name, Type: dns.A, Values: []dns.Value{{Text: "192.0.2.1"}}}}})
+			for call, err := range map[string]error{"Zones": zonesErr, "List": listErr, "Apply": applyErr} {
+				if fault.ClassOf(err) != tc.want || !strings.Contains(err.Error(), tc.says) || strings.Contains(err.Error(), "varies") {
+					t.Errorf("%s = %v (%s); want %s, with %q and nothing that varies", call, err, fault.ClassOf(err), tc.want, tc.says)
+				}
+			}
+		})
+	}
+}

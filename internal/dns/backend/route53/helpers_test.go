@@ -1,0 +1,141 @@
+package route53
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	sdk "github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	simulator "github.com/frontage-io/frontage/cluster/sandbox/sim/route53"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+var (
+	key     = simulator.Key{ID: "AKIDPROVIDER", Secret: "secret-of-the-provider"}
+	handKey = simulator.Key{ID: "AKIDHAND", Secret: "secret-of-a-person"}
+)
+
+type fixture struct {
+	*testing.T
+	*account
+	target conformance.Target
+	sim    *simulator.Server
+	// hand is a person's client, which shares nothing with the backend.
+	hand *sdk.Client
+	zone backend.Zone
+}
+
+func serve(t *testing.T, h http.Handler) string {
+	server := httptest.NewServer(h)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func targetAt(url string) conformance.Target {
+	return conformance.Target{
+		Driver: Driver(), Zone: "example.com", NewZone: "example.net", Clock: &conformance.SkippingClock{},
+		Secrets: []string{key.ID, key.Secret}, WrongSecrets: []string{key.ID, "wrong-secret"},
+		Vendors: configv1.Vendors{Route53: &configv1.Route53{AccessKey: &configv1.AWSAccessKey{}, Endpoint: configv1.Endpoint(url)}},
+	}
+}
+
+// start runs a simulator with the zone example.com, private if VPCs are given.
+func start(t *testing.T, o simulator.Options, vpcs ...simulator.VPC) fixture {
+	t.Helper()
+	clock := &conformance.SkippingClock{}
+	o.Key, o.HandKey, o.Now = key, handKey, clock.Now
+	f := fixture{T: t, sim: simulator.New(o)}
+	url := serve(t, f.sim)
+	f.target = targetAt(url)
+	f.target.Clock = clock
+	f.zone = backend.Zone{ID: f.sim.AddZone(simulator.ZoneSeed{Name: "example.com", VPCs: vpcs}), Name: "example.com", Capabilities: capabilities(len(vpcs) > 0)}
+	f.hand = sdk.New(sdk.Options{Region: defaultRegion, BaseEndpoint: &url, Credentials: credentials.NewStaticCredentialsProvider(handKey.ID, handKey.Secret, "")})
+	return f.with(func(*configv1.Route53) {})
+}
+
+// with returns the fixture with a new backend, whose config is edited.
+func (f fixture) with(edit func(*configv1.Route53)) fixture {
+	f.Helper()
+	f.target.Vendors.Route53 = f.target.Vendors.Route53.DeepCopy()
+	edit(f.target.Vendors.Route53)
+	f.account = f.target.Open(f.T, f.target.Secrets).(*account)
+	return f
+}
+
+func (f fixture) must(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f fixture) expect(what string, err error, want fault.Class) {
+	f.Helper()
+	if got := fault.ClassOf(err); got != want {
+		f.Errorf("%s = %v (%q); want %q", what, err, got, want)
+	}
+}
+
+func (f fixture) claim(name string, t dns.Type, values ...string) dns.Claim {
+	f.Helper()
+	parsed, err := dns.ParseValues("values", t, values)
+	f.must(err)
+	c := dns.Claim{Claimant: ownership.Claimant{OwnerID: "test", Holder: ownership.HolderOf("Record", "ns", name), Adopt: ownership.Always}}
+	c.Want, err = f.zone.Capabilities.Fit(f.zone.Name, dns.Want{Set: dns.Set{Name: name, Type: t, TTL: 300, Values: parsed, Marker: c.Claimant.Marker()}})
+	f.must(err)
+	return c
+}
+
+func (f fixture) snapshot() *dns.Snapshot {
+	f.Helper()
+	sets, err := f.List(f.Context(), f.zone)
+	f.must(err)
+	return dns.NewSnapshot(f.zone.Name, sets)
+}
+
+func (f fixture) plan(c dns.Claim) dns.Change {
+	f.Helper()
+	change, err := c.Plan(f.snapshot())
+	f.must(err)
+	return change
+}
+
+func (f fixture) apply(changes ...dns.Change) error {
+	_, err := f.Apply(f.Context(), f.zone, changes)
+	return err
+}
+
+func plain(name string, t types.RRType, values ...string) types.ResourceRecordSet {
+	r := types.ResourceRecordSet{Name: &name, Type: t, TTL: aws.Int64(300)}
+	for _, v := range values {
+		r.ResourceRecords = append(r.ResourceRecords, types.ResourceRecord{Value: &v})
+	}
+	return r
+}
+
+func (f fixture) upsertByHand(sets ...types.ResourceRecordSet) {
+	f.Helper()
+	var b types.ChangeBatch
+	for _, r := range sets {
+		b.Changes = append(b.Changes, types.Change{Action: types.ChangeActionUpsert, ResourceRecordSet: &r})
+	}
+	_, err := f.hand.ChangeResourceRecordSets(f.Context(), &sdk.ChangeResourceRecordSetsInput{HostedZoneId: &f.zone.ID, ChangeBatch: &b})
+	f.must(err)
+}
+
+// stored returns the first page of the zone as the vendor spells it, without NS and SOA.
+func (f fixture) stored() []types.ResourceRecordSet {
+	f.Helper()
+	out, err := f.hand.ListResourceRecordSets(f.Context(), &sdk.ListResourceRecordSetsInput{HostedZoneId: &f.zone.ID})
+	f.must(err)
+	return out.ResourceRecordSets[2:]
+}

@@ -1,0 +1,142 @@
+package route53
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	sdk "github.com/aws/aws-sdk-go-v2/service/route53"
+	"github.com/aws/aws-sdk-go-v2/service/route53/types"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+func (a *account) List(ctx context.Context, z backend.Zone) ([]dns.Set, error) {
+	sets, err := a.sets(ctx, z)
+	if err != nil {
+		return nil, err
+	}
+	return dns.FoldCompanions(sets), nil
+}
+
+// sets returns all sets of a zone, with companions as sets of their own.
+func (a *account) sets(ctx context.Context, z backend.Zone) ([]dns.Set, error) {
+	var sets []dns.Set
+	err := listing[types.ResourceRecordSet]{
+		pageSize: 300,
+		place: func(r types.ResourceRecordSet) position {
+			return position{aws.ToString(r.Name), string(r.Type), aws.ToString(r.SetIdentifier)}
+		},
+		fetch: func(from position, size int32) (page[types.ResourceRecordSet], error) {
+			out, err := a.client.ListResourceRecordSets(ctx, &sdk.ListResourceRecordSetsInput{
+				HostedZoneId: &z.ID, MaxItems: &size,
+				StartRecordName: optional(from.name), StartRecordType: types.RRType(from.recordType), StartRecordIdentifier: optional(from.id),
+			})
+			if err != nil {
+				return page[types.ResourceRecordSet]{}, err
+			}
+			next := position{aws.ToString(out.NextRecordName), string(out.NextRecordType), aws.ToString(out.NextRecordIdentifier)}
+			return page[types.ResourceRecordSet]{out.ResourceRecordSets, aws.ToInt32(out.MaxItems), out.IsTruncated, next}, nil
+		},
+	}.each(func(r types.ResourceRecordSet) { sets = append(sets, toSet(r)) })
+	if err == nil && !slices.ContainsFunc(sets, func(s dns.Set) bool { return s.Type == dns.SOA }) {
+		err = inconsistent()
+	}
+	return sets, err
+}
+
+// Apply deletes exactly what was listed and creates what is wanted, companions
+// included even where they stay the same. Unlike an UPSERT, each of these fails
+// the batch if somebody else has written in the meantime.
+func (a *account) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.Set, error) {
+	var b batch
+	var stored []dns.Set
+	for _, c := range changes {
+		for _, old := range c.Old {
+			b.addMarked(types.ChangeActionDelete, old)
+		}
+		if c.New != nil {
+			s := *c.New
+			s.Handle, s.StoredCompanion = "", nil
+			stored = append(stored, s)
+		}
+	}
+	// The vendor works through a batch in order, and an alias needs its target.
+	for _, aliases := range []bool{false, true} {
+		for _, s := range stored {
+			if (s.Extras.Alias.ZoneID != "") == aliases {
+				b.addMarked(types.ChangeActionCreate, s)
+			}
+		}
+	}
+	if err := a.send(ctx, z, b); err != nil {
+		return nil, err
+	}
+	return stored, nil
+}
+
+// A batch is the changes of one call, and their size as the vendor counts it.
+type batch struct {
+	changes       []types.Change
+	values, chars int
+}
+
+func (b *batch) add(action types.ChangeAction, s dns.Set) {
+	r := fromSet(s)
+	b.changes = append(b.changes, types.Change{Action: action, ResourceRecordSet: &r})
+	b.values += max(1, len(r.ResourceRecords))
+	for _, v := range r.ResourceRecords {
+		b.chars += len(aws.ToString(v.Value))
+	}
+}
+
+func (b *batch) addMarked(action types.ChangeAction, s dns.Set) {
+	if len(s.Values) > 0 {
+		b.add(action, s)
+	}
+	if s.Marker != "" {
+		b.add(action, dns.Companion(s))
+	}
+}
+
+func (b *batch) fits() bool { return b.values <= maxBatchValues && b.chars <= maxBatchChars }
+
+func (a *account) send(ctx context.Context, z backend.Zone, b batch) error {
+	if len(b.changes) == 0 {
+		return nil
+	}
+	if !b.fits() {
+		return fault.Rejected.Errorf("the old and new values together exceed the %d values or %d characters that %s takes in one write: make the existing set smaller first", maxBatchValues, maxBatchChars, vendor)
+	}
+	out, err := a.client.ChangeResourceRecordSets(ctx, &sdk.ChangeResourceRecordSetsInput{HostedZoneId: &z.ID, ChangeBatch: &types.ChangeBatch{Changes: b.changes}})
+	if err == nil && out.ChangeInfo == nil {
+		return unreadable()
+	}
+	return cause(err)
+}
+
+// empty deletes all but the SOA and the name servers of a zone.
+func (a *account) empty(ctx context.Context, z backend.Zone) error {
+	sets, err := a.sets(ctx, z)
+	if err != nil {
+		return err
+	}
+	var b batch
+	for _, s := range sets {
+		if s.Name == z.Name && (s.Type == dns.SOA || s.Type == dns.NS) {
+			continue
+		}
+		before := b
+		if b.add(types.ChangeActionDelete, s); b.fits() {
+			continue
+		}
+		if err := a.send(ctx, z, before); err != nil {
+			return err
+		}
+		b = batch{}
+		b.add(types.ChangeActionDelete, s)
+	}
+	return a.send(ctx, z, b)
+}
