@@ -1,0 +1,190 @@
+package drill
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+// Run runs the drills that suit every vendor.
+func Run(t *testing.T, start Start) {
+	t.Helper()
+	t.Run("DamagedListing", func(t *testing.T) { damagedListing(t, start) })
+	t.Run("CutShort", func(t *testing.T) { cutShort(t, start) })
+	t.Run("StaleRead", func(t *testing.T) { staleRead(New(t, start(t, 0))) })
+	t.Run("Lockout", func(t *testing.T) { lockout(New(t, start(t, 0))) })
+	t.Run("NamesStayText", func(t *testing.T) { namesStayText(New(t, start(t, 0))) })
+	t.Run("Thousand", func(t *testing.T) { thousand(New(t, start(t, 0))) })
+}
+
+// damagedListing accepts an error or the whole zone, since overlapping pages
+// can make up for one that is short.
+func damagedListing(t *testing.T, start Start) {
+	r := New(t, start(t, 4))
+	for i := range 6 {
+		r.Converge(r.Claim(fmt.Sprint("r", i), dns.A, "192.0.2.1"))
+	}
+	whole := r.Snapshot()
+	for _, kind := range []string{"broken-page", "short-page", "unavailable"} {
+		for _, hits := range []string{`"count": 1`, `"skip": 1, "count": 1`, `"skip": 2, "count": 1`, `"skip": 3, "count": 1`, `"skip": 1`} {
+			r.Wait(time.Minute)
+			r.Inject(fmt.Sprintf(`{"kind": %q, %s}`, kind, hits))
+			sets, err := r.Backend.List(t.Context(), r.Zone)
+			r.Heal()
+			mended := err == nil && kind == "short-page" && len(whole.Changed(dns.NewSnapshot(r.Zone.Name, sets))) == 0
+			if !mended && !errors.Is(err, fault.Unavailable) {
+				t.Errorf("%s, %s: List = %v, %v; want Unavailable", kind, hits, sets, err)
+			}
+		}
+	}
+}
+
+func cutShort(t *testing.T, start Start) {
+	type set struct {
+		t      dns.Type
+		values []string
+	}
+	none, two := set{t: dns.A}, set{dns.A, []string{"192.0.2.1", "192.0.2.2"}}
+	alias := set{dns.CNAME, []string{"target.example.net"}}
+	for name, tc := range map[string]struct{ from, to set }{
+		"Create":    {none, two},
+		"Grow":      {two, set{dns.A, []string{"192.0.2.2", "192.0.2.3", "192.0.2.4"}}},
+		"Shrink":    {two, set{dns.A, []string{"192.0.2.3"}}},
+		"ToCNAME":   {two, alias},
+		"FromCNAME": {alias, two},
+		"ToTXT":     {two, set{dns.TXT, []string{"one", "two"}}},
+		"Release":   {two, none},
+	} {
+		for _, kind := range []string{"unavailable", "lost-reply", "throttle"} {
+			t.Run(name+"/"+kind, func(t *testing.T) {
+				for step, cut := 0, true; cut; step++ {
+					r := New(t, start(t, 0))
+					r.Converge(r.Claim("www", tc.from.t, tc.from.values...))
+					r.Inject(fmt.Sprintf(`{"kind": %q, "on": "writes", "skip": %d, "count": 1}`, kind, step))
+					if cut = r.recovers(r.Claim("www", tc.to.t, tc.to.values...)); !cut && step == 0 {
+						t.Error("the fault hit nothing")
+					}
+				}
+			})
+		}
+	}
+}
+
+// recovers applies a claim under a fault and then without, and reports whether the fault hit.
+func (r *Rig) recovers(c dns.Claim) bool {
+	r.Helper()
+	err := r.Apply(r.Plan(c))
+	if class := fault.ClassOf(err); err != nil && class != fault.Unavailable && class != fault.Throttled {
+		r.Errorf("Apply = %v (%s); want Unavailable or Throttled", err, class)
+	}
+	r.Heal()
+	for _, s := range r.Snapshot().At(c.Set.Name) {
+		if s.Marker != c.Set.Marker {
+			r.Errorf("after %v, %s has the marker %q", err, s, s.Marker)
+		}
+	}
+	r.Converge(c)
+	return err != nil
+}
+
+// staleRead plans on a listing that lags, which must double nothing.
+func staleRead(r *Rig) {
+	c := r.Claim("www", dns.A, "192.0.2.1")
+	r.Converge(c)
+	r.Inject(`{"kind": "stale-read", "seconds": 60}`)
+	change := r.Plan(c)
+	if err := r.Apply(change); change.Empty() || err != nil && !errors.Is(err, fault.Stale) {
+		r.Errorf("Apply %q = %v; want a repeat that is harmless or Stale", change, err)
+	}
+	r.Wait(time.Minute)
+	if again := r.Plan(c); !again.Empty() {
+		r.Errorf("the next pass would %s", again)
+	}
+}
+
+func lockout(r *Rig) {
+	r.Inject(`{"kind": "throttle", "count": 1, "seconds": 120}`)
+	_, first := r.Backend.List(r.Context(), r.Zone)
+	_, second := r.Backend.Zones(r.Context(), nil)
+	if got := r.Requests().Throttled; got != 1 || !errors.Is(second, fault.Throttled) || fault.RetryAt(first).Sub(r.Vendor.Clock.Now()) < time.Minute {
+		r.Errorf("%d calls were throttled, with %v and %v; want one, and no call until Retry-After", got, first, second)
+	}
+}
+
+func namesStayText(r *Rig) {
+	for _, name := range []string{"..", "x/../" + r.Zone.Name, r.Zone.Name + "/rrsets/?", r.Zone.Name + "#"} {
+		z := r.Zone
+		z.ID, z.Name = name, name
+		if sets, err := r.Backend.List(r.Context(), z); err == nil {
+			r.Errorf("List of the zone %q = %v; want an error", name, sets)
+		}
+	}
+}
+
+// thousand writes as a zone's writer does, with a listing before each batch.
+func thousand(r *Rig) {
+	var claims []dns.Claim
+	for i := range 1000 {
+		claims = append(claims, r.Claim(fmt.Sprint("r", i), dns.A, "192.0.2.1"))
+	}
+	caps, perCall := r.Zone.Capabilities, 1
+	if caps.Atomic {
+		perCall = caps.BatchSize
+	}
+	plan := func(batch []dns.Claim) (changes []dns.Change) {
+		s := r.Snapshot()
+		for _, c := range batch {
+			change, err := c.Plan(s)
+			if r.Must(err); !change.Empty() {
+				changes = append(changes, change)
+			}
+		}
+		return changes
+	}
+	for batch := range slices.Chunk(claims, caps.BatchSize) {
+		for changes := range slices.Chunk(plan(batch), perCall) {
+			_, err := r.Backend.Apply(r.Context(), r.Zone, changes)
+			r.Must(err)
+		}
+	}
+	if left, got := plan(claims), r.Requests(); len(left) > 0 || got.Throttled > 0 || got.Writes != 1000/perCall && got.Writes != 2000 {
+		r.Errorf("%d changes are left after %+v; want none, with no call throttled or to spare", len(left), got)
+	}
+}
+
+// Occupied checks that a set without a marker keeps a claim of the given
+// policy out, and that the claim would delete nothing.
+func (r *Rig) Occupied(c dns.Claim, adopt ownership.Adopt) {
+	r.Helper()
+	c.Claimant.Adopt = adopt
+	s := r.Snapshot()
+	if change, err := c.Plan(s); !errors.Is(err, fault.Conflict) || !c.Release(s).Empty() {
+		r.Errorf("Plan for %s = %q, %v; want a Conflict and nothing to release", c.Set, change, err)
+	}
+}
+
+// Refuses checks that a set is refused before any call, in words that name the field.
+func (r *Rig) Refuses(field, label string, t dns.Type, values ...string) {
+	r.Helper()
+	if _, err := r.fit(label, t, values); !errors.Is(err, fault.Unsupported) || !strings.HasPrefix(err.Error(), "spec.forProvider."+field+": ") {
+		r.Errorf("Fit of %.20s %s %.20q = %v; want %s refused", label, t, values, err, field)
+	}
+}
+
+// Token and PersonToken are for the simulator to accept.
+const Token, PersonToken = "test-token", "person-token"
+
+// Target returns a target that lacks only its driver and its block.
+func Target() conformance.Target {
+	return conformance.Target{
+		Zone: "example.com", NewZone: "example.net", Secrets: []string{Token}, WrongSecrets: []string{"wrong-token"}, Clock: &conformance.SkippingClock{},
+	}
+}

@@ -1,0 +1,46 @@
+// Package ionos is the DNS backend for IONOS Cloud DNS. Each value is a record
+// of its own, written by one call, and markers are companion records.
+package ionos
+
+import (
+	"time"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+const vendor = "IONOS"
+
+// Driver returns the driver for the ionos block.
+func Driver() driver.Driver {
+	variant := driver.Variant{Title: "IONOS Cloud DNS", Quota: "600 reads and 120 writes a minute (assumed)", Capabilities: capabilities()}
+	return driver.Driver{Name: "ionos", Endpoint: "https://dns.de-fra.ionos.com", Variants: []driver.Variant{variant}, Settings: func(v configv1.Vendors) *driver.Settings {
+		c := v.IONOS
+		if c == nil {
+			return nil
+		}
+		return &driver.Settings{Endpoint: string(c.DNSEndpoint), EndpointField: "dnsEndpoint", Secrets: []configv1.SecretKeyRef{c.TokenSecretRef}, Open: open}
+	}}
+}
+
+type account struct{ api *transport.JSON }
+
+func open(e driver.Env) (backend.Backend, error) {
+	client := transport.Client{Vendor: vendor, Budget: e.Budget, Percent: e.Percent, Limits: limits, Lockout: 10 * time.Second, Explain: explain}
+	api, err := transport.NewJSON(client, e.Endpoint, "Bearer", e.Secrets[0])
+	if err != nil {
+		return nil, err
+	}
+	return &account{api}, nil
+}
+
+func capabilities() backend.Capabilities {
+	return backend.Capabilities{
+		Backend: vendor, Lacks: []dns.Type{dns.PTR}, MinTTL: 60, MaxTTL: 86400, MaxValues: 100, MaxValueBytes: 4096, MaxSetBytes: 64000,
+		Markers: backend.InCompanion, ManagesZones: true, ZoneMarker: true,
+		BatchSize: 100, BatchEvery: 2 * time.Second, Settle: 3 * time.Second,
+	}
+}

@@ -1,0 +1,188 @@
+package ionos
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	simulator "github.com/frontage-io/frontage/cluster/sandbox/sim/ionos"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
+	"github.com/frontage-io/frontage/internal/dns/backend/ionos/drill"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+func start(t *testing.T, pageSize int) drill.Vendor {
+	tg := drill.Target()
+	s := simulator.New(simulator.Options{Tokens: tg.Secrets, Unmetered: []string{drill.PersonToken}, Zones: []string{tg.Zone}, PageSize: pageSize, Now: tg.Clock.Now})
+	tg.Driver, tg.Vendors.IONOS = Driver(), &configv1.IONOS{DNSEndpoint: configv1.Endpoint(drill.Serve(t, s) + "/dns")}
+	return drill.Vendor{Target: tg, Simulator: s, Person: "Bearer " + drill.PersonToken}
+}
+
+func TestConformance(t *testing.T) { conformance.Run(t, start(t, 10).Target) }
+
+func TestFaults(t *testing.T) { drill.Run(t, start) }
+
+func records(r *drill.Rig) string { return "/dns/zones/" + r.Zone.ID + "/records" }
+
+func idOf(r *drill.Rig, c dns.Claim) string {
+	s, _ := c.Held(r.Snapshot())
+	return s.Values[0].ID
+}
+
+func TestForeignRecords(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	for _, properties := range []string{
+		`"name": "@", "type": "ALIAS", "content": "lb.example.net"`,
+		`"name": "URI", "type": "URI", "priority": 1, "content": "1 \"https://example.net\""`,
+		`"name": "off", "type": "A", "content": "192.0.2.9", "enabled": false`,
+		`"name": "plain", "type": "TXT", "content": "v=spf1 -all"`,
+	} {
+		r.ByHand(http.MethodPost, records(r), `{"properties": {`+properties+`}}`)
+	}
+	r.Occupied(r.Claim("uri", dns.CNAME, "target.example.net"), ownership.Always)
+	r.Occupied(r.Claim("off", dns.A, "192.0.2.1"), ownership.IfIdentical)
+	c := r.Claim("plain", dns.TXT, "v=spf1 -all")
+	c.Claimant.Adopt = ownership.IfIdentical
+	r.Converge(c)
+}
+
+func TestDisabledByHandIsDrift(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	c := r.Claim("www", dns.A, "192.0.2.1")
+	r.Converge(c)
+	r.ByHand(http.MethodPut, records(r)+"/"+idOf(r, c), `{"properties": {"name": "www", "type": "A", "ttl": 300, "content": "192.0.2.1", "enabled": false}}`)
+	if r.Plan(c).Empty() {
+		t.Error("a disabled record passes for right")
+	}
+	r.Converge(c)
+}
+
+func TestNewRecordOverwritesNone(t *testing.T) {
+	for reason, before := range map[string]func(*drill.Rig){
+		"an edit gave the ID another value": func(r *drill.Rig) { r.Converge(r.Claim("www", dns.A, "192.0.2.2")) },
+		"the ID is being destroyed":         func(r *drill.Rig) { r.Converge(r.Claim("www", dns.A)) },
+		"a person renamed the record": func(r *drill.Rig) {
+			r.ByHand(http.MethodPut, records(r)+"/"+idOf(r, r.Claim("www", dns.A)), `{"properties": {"name": "theirs", "type": "A", "content": "192.0.2.1"}}`)
+		},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			r := drill.New(t, start(t, 0))
+			r.Converge(r.Claim("www", dns.A, "192.0.2.1"))
+			before(r)
+			theirs := r.Snapshot().At("theirs.example.com")
+			r.Converge(r.Claim("www", dns.A, "192.0.2.1", "192.0.2.2"))
+			if diff := cmp.Diff(theirs, r.Snapshot().At("theirs.example.com")); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestFailedRecordIsNotHealthy(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	s, c := r.Vendor.Simulator.(*simulator.Server), r.Claim("www", dns.A, "192.0.2.1")
+	s.SetFailing(c.Set.Name, true)
+	r.Must(r.Apply(r.Plan(c)))
+	for _, failing := range []bool{true, false} {
+		r.Wait(time.Minute)
+		s.SetFailing(c.Set.Name, failing)
+		if err := r.Apply(r.Plan(c)); !strings.Contains(fmt.Sprint(err), "failed to provision") {
+			t.Errorf("Apply = %v; want the failure told", err)
+		}
+	}
+	r.Wait(time.Minute)
+	if change := r.Plan(c); !change.Empty() {
+		t.Errorf("once it is available, the next pass would %s", change)
+	}
+}
+
+func TestRefusedValueLeavesTheOthersMarked(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	c := r.Claim("www", dns.A, "192.0.2.1")
+	c.Set.Values = append(c.Set.Values, dns.Value{Text: "refused"})
+	for _, want := range []fault.Class{fault.Unavailable, fault.Rejected} {
+		if err := r.Apply(r.Plan(c)); fault.ClassOf(err) != want {
+			t.Errorf("Apply = %v; want %s", err, want)
+		}
+		if _, held := c.Held(r.Snapshot()); !held {
+			t.Error("the record that was written has lost its marker")
+		}
+	}
+}
+
+func TestUpdateZoneKeepsTheRest(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	m, path := r.Backend.(backend.ZoneManager), "/dns/zones/"+r.Zone.ID
+	r.ByHand(http.MethodPut, path, `{"properties": {"zoneName": "example.com", "description": "the shop", "enabled": false}}`)
+	settings := backend.ZoneSettings{Marker: ownership.Mark("test", ownership.HolderOf("Zone", "ns", "shop"))}
+	_, err := m.UpdateZone(t.Context(), r.Zone, settings)
+	r.Must(err)
+	if got, want := r.ByHand(http.MethodGet, path, ""), fmt.Sprintf(`"description":"the shop [%s]","enabled":false`, settings.Marker); !strings.Contains(got, want) {
+		t.Errorf("the zone is %s; want %s", got, want)
+	}
+	if _, err := m.UpdateZone(t.Context(), r.Zone, backend.ZoneSettings{}); !errors.Is(err, fault.Stale) {
+		t.Errorf("UpdateZone over a marker that it has not seen = %v; want Stale", err)
+	}
+}
+
+// A deletion moves later rows to a page that has been read.
+func TestListingSurvivesDeletions(t *testing.T) {
+	v := start(t, 5)
+	r := drill.New(t, v)
+	for i := range 10 {
+		r.Converge(r.Claim(fmt.Sprint("r", i), dns.A, "192.0.2.1"))
+	}
+	r.Wait(time.Minute)
+	r.Converge(r.Claim("r0", dns.A))
+	r.Converge(r.Claim("r1", dns.A))
+	whole := r.Snapshot()
+	v.Vendors.IONOS.DNSEndpoint = configv1.Endpoint(drill.Serve(t, expiring{v.Simulator, r}) + "/dns")
+	if changed := whole.Changed(drill.New(t, v).Snapshot()); len(changed) > 0 {
+		t.Errorf("the listing differs at %v", changed)
+	}
+}
+
+// expiring lets records that are being destroyed go in the middle of a listing.
+type expiring struct {
+	drill.Simulator
+	rig *drill.Rig
+}
+
+func (e expiring) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Query().Get("offset") == "12" {
+		e.rig.Wait(time.Minute)
+	}
+	e.Simulator.ServeHTTP(w, r)
+}
+
+func TestBusyZoneIsAWait(t *testing.T) {
+	if err := explain(http.StatusConflict, []byte(`{"messages": [{"errorCode": "paas-dns-rest-0513"}]}`)); !errors.Is(err, fault.Throttled) {
+		t.Errorf("got %v; want Throttled", err)
+	}
+}
+
+func TestDiffEditsInPlace(t *testing.T) {
+	one, two := dns.Value{Text: "192.0.2.1", ID: "1"}, dns.Value{Text: "192.0.2.2", ID: "2"}
+	type values = []dns.Value
+	for reason, tc := range map[string]struct {
+		next dns.Set
+		want edit
+	}{
+		"a new value takes an old one's record": {dns.Set{Values: values{one, {Text: "192.0.2.3"}}}, edit{keep: values{one}, put: values{{Text: "192.0.2.3", ID: "2"}}, remove: values{}}},
+		"a spare record goes":                   {dns.Set{Values: values{two}}, edit{keep: values{two}, remove: values{one}}},
+		"each record has the TTL":               {dns.Set{TTL: 60, Values: values{one, two}}, edit{put: values{one, two}, remove: values{}}},
+	} {
+		if d := cmp.Diff(tc.want, diff(dns.Set{Values: values{one, two}}, tc.next), cmp.AllowUnexported(edit{})); d != "" {
+			t.Errorf("%s: -want +got:\n%s", reason, d)
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package ionos
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+type record struct {
+	// Name is relative to the zone, and "" at its apex.
+	Name     string   `json:"name"`
+	Type     dns.Type `json:"type"`
+	Content  string   `json:"content"`
+	TTL      int32    `json:"ttl"`
+	Priority *int     `json:"priority,omitempty"`
+	Enabled  *bool    `json:"enabled,omitempty"`
+}
+
+// prioritised reports whether a type's first number is a field of its own.
+func prioritised(t dns.Type) bool { return t == dns.MX || t == dns.SRV || t == "URI" }
+
+func toRecord(zone string, s dns.Set, text string) *record {
+	r := &record{Name: strings.TrimSuffix(strings.TrimSuffix(s.Name, zone), "."), Type: s.Type, Content: text, TTL: s.TTL, Enabled: new(true)}
+	if prioritised(s.Type) {
+		first, rest, _ := strings.Cut(text, " ")
+		priority, _ := strconv.Atoi(first) // A canonical value has a number here.
+		r.Priority, r.Content = &priority, rest
+	}
+	if endsInHost := prioritised(s.Type) || s.Type == dns.CNAME || s.Type == dns.NS; endsInHost && !strings.HasSuffix(text, " .") {
+		r.Content = strings.TrimSuffix(r.Content, ".")
+	}
+	return r
+}
+
+// toSet returns one record as a set. A record that gives no answer is Uneven,
+// so that one of ours is written again.
+func toSet(zone string, r resource[record]) dns.Set {
+	p := r.Properties
+	name, text := zone, p.Content
+	if p.Name != "" && p.Name != "@" {
+		name = strings.ToLower(p.Name) + "." + zone
+	}
+	if prioritised(p.Type) {
+		priority := 0
+		if p.Priority != nil {
+			priority = *p.Priority
+		}
+		text = fmt.Sprint(priority, " ", text)
+	}
+	return dns.Set{
+		Name: name, Type: p.Type, TTL: p.TTL, Values: []dns.Value{{ID: r.ID, Text: dns.Observed(p.Type, text)}},
+		Uneven: off(p.Enabled) || r.Metadata.State == failed,
+	}
+}
+
+func (a *account) List(ctx context.Context, z backend.Zone) ([]dns.Set, error) {
+	// The zone's own list of records cannot be paged.
+	records, err := list[record](ctx, a.api, "records", url.Values{"filter.zoneId": {z.ID}})
+	if err != nil {
+		return nil, err
+	}
+	// To a filter, a zone that is gone looks empty.
+	if _, err := a.live(ctx, z.ID); err != nil {
+		return nil, err
+	}
+	sets, broken := make([]dns.Set, 0, len(records)), map[string]bool{}
+	for _, r := range records {
+		if r.Metadata.ZoneID != z.ID {
+			return nil, transport.Unreadable(vendor)
+		}
+		if r.Metadata.State == failed {
+			broken[r.ID] = true
+		}
+		if r.Metadata.State != destroying {
+			sets = append(sets, toSet(z.Name, r))
+		}
+	}
+	sets = dns.Group(sets)
+	for i, s := range sets {
+		if slices.ContainsFunc(s.Values, func(v dns.Value) bool { return broken[v.ID] }) {
+			sets[i].Handle = failed
+		}
+	}
+	return dns.FoldCompanions(sets), nil
+}
+
+func (a *account) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.Set, error) {
+	return backend.Stepwise(ctx, writer{a.api, z}, z, changes)
+}
