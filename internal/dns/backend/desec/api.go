@@ -1,0 +1,125 @@
+package desec
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/quota"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+const (
+	day = 24 * time.Hour
+	// maxPages ends a listing that would not end by itself.
+	maxPages = 1000
+	// maxNesting is how deep an error is searched for messages.
+	maxNesting = 5
+)
+
+func limits(r *http.Request) []quota.Limit {
+	all := []quota.Limit{{Calls: 2000, Window: day}}
+	add := func(scope string, calls int, window time.Duration) {
+		all = append(all, quota.Limit{Scope: scope, Calls: calls, Window: window})
+	}
+	switch domain, writesSets := strings.CutSuffix(r.URL.EscapedPath(), "/rrsets/"); {
+	case r.Method == http.MethodGet:
+		add("reads", 10, time.Second)
+		add("reads", 50, time.Minute)
+	case writesSets:
+		scope := "writes to " + path.Base(domain)
+		add(scope, 2, time.Second)
+		add(scope, 15, time.Minute)
+		add(scope, 100, time.Hour)
+		add(scope, 300, day)
+	default:
+		add("domains", 10, time.Second)
+		add("domains", 300, time.Minute)
+		add("domains", 1000, time.Hour)
+	}
+	return all
+}
+
+func explain(status int, body []byte) error {
+	detail := strings.Join(slices.Compact(slices.Sorted(slices.Values(complaints(body, maxNesting)))), " ")
+	switch {
+	case status == http.StatusForbidden:
+		// The token is valid, and a batch is split so that its other names get through.
+		return fault.Rejected.Errorf("deSEC does not allow the request (%.300s): widen the token's permissions or policies, or have the account's limits raised", detail)
+	case strings.Contains(detail, "conflicting type"), strings.Contains(detail, "same subdomain and type exists"):
+		status = http.StatusConflict
+	}
+	return transport.Refused(vendor, status, detail)
+}
+
+// complaints returns the messages in an error, which nests them in lists and under field names.
+func complaints(body json.RawMessage, depth int) (found []string) {
+	var text string
+	var list []json.RawMessage
+	var fields map[string]json.RawMessage
+	switch {
+	case json.Unmarshal(body, &text) == nil:
+		return []string{text}
+	case depth == 0:
+	case json.Unmarshal(body, &list) == nil:
+		for _, item := range list {
+			found = append(found, complaints(item, depth-1)...)
+		}
+	case json.Unmarshal(body, &fields) == nil:
+		for _, field := range slices.Sorted(maps.Keys(fields)) {
+			for _, text := range complaints(fields[field], depth-1) {
+				if field != "detail" && field != "non_field_errors" {
+					text = field + ": " + text
+				}
+				found = append(found, text)
+			}
+		}
+	}
+	return found
+}
+
+var nextLink = regexp.MustCompile(`<([^>]*)>\s*;\s*rel="?next\b`)
+
+// list returns all rows of a listing. deSEC gives no total, so what can be
+// checked is that no row repeats and that all pages but the last are as long.
+func list[T any](ctx context.Context, api *transport.JSON, key func(T) string, path ...string) ([]T, error) {
+	var all []T
+	seen, cursor, size := map[string]bool{}, "", 0
+	for range maxPages {
+		var page []T
+		header, err := api.Do(ctx, transport.Call{Method: http.MethodGet, Path: path, Query: url.Values{"cursor": {cursor}}, Reply: &page})
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range page {
+			seen[key(row)] = true
+		}
+		if all = append(all, page...); cursor == "" {
+			size = len(page)
+		}
+		if page == nil || len(seen) != len(all) || len(page) > size {
+			break
+		}
+		link := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ","))
+		if link == nil {
+			return all, nil
+		}
+		// Only the cursor is taken from the link, so that the token goes nowhere else.
+		next, err := url.Parse(link[1])
+		if err != nil {
+			break
+		}
+		if cursor = next.Query().Get("cursor"); cursor == "" || len(page) < max(size, 1) {
+			break
+		}
+	}
+	return nil, transport.Partial(vendor)
+}

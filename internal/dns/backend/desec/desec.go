@@ -1,0 +1,81 @@
+// Package desec is the DNS backend for deSEC. A batch is one bulk request, and
+// markers are companion records.
+package desec
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+const (
+	vendor = "deSEC"
+	// usualMinTTL is that of a domain for which support has made no exception.
+	usualMinTTL = 3600
+	maxSubname  = 178
+	// maxEncoded bounds the values of a set as a JSON array.
+	maxEncoded = 64000
+)
+
+// Driver returns the driver for the desec block.
+func Driver() driver.Driver {
+	variant := driver.Variant{Title: vendor, Quota: "2,000 calls a day; 300 writes a day for each zone", Capabilities: capabilities("", usualMinTTL)}
+	return driver.Driver{Name: "desec", Endpoint: "https://desec.io/api/v1", Variants: []driver.Variant{variant}, Settings: func(v configv1.Vendors) *driver.Settings {
+		c := v.DeSEC
+		if c == nil {
+			return nil
+		}
+		return &driver.Settings{Endpoint: string(c.Endpoint), EndpointField: "endpoint", Secrets: []configv1.SecretKeyRef{c.TokenSecretRef}, Open: open}
+	}}
+}
+
+type account struct{ api *transport.JSON }
+
+func open(e driver.Env) (backend.Backend, error) {
+	client := transport.Client{Vendor: vendor, Budget: e.Budget, Percent: e.Percent, Limits: limits, Lockout: time.Minute, Explain: explain}
+	api, err := transport.NewJSON(client, e.Endpoint, "Token", e.Secrets[0])
+	if err != nil {
+		return nil, err
+	}
+	return &account{api}, nil
+}
+
+func capabilities(zone string, minTTL int32) backend.Capabilities {
+	return backend.Capabilities{
+		Backend: vendor, MinTTL: minTTL, MaxTTL: 86400, MaxValues: 4091, MaxValueBytes: maxEncoded, MaxSetBytes: maxEncoded,
+		Check:   func(s dns.Set) error { return check(zone, s) },
+		Markers: backend.InCompanion, ManagesZones: true, Atomic: true,
+		// Ten batches a minute fit in the writes, and their listings in the
+		// reads for a zone of up to a thousand Records.
+		BatchSize: 250, BatchEvery: 6 * time.Second, Settle: 3 * time.Second,
+	}
+}
+
+func check(zone string, s dns.Set) error {
+	if strings.Contains(subname(zone, s.Name), "/") {
+		return errors.New("name: deSEC takes no / in a name: use - instead")
+	}
+	if over := len(subname(zone, dns.Companion(s).Name)) - maxSubname; over > 0 {
+		return fmt.Errorf("name: deSEC takes %d characters below the zone, the ownership marker's label included: shorten the name by %d", maxSubname, over)
+	}
+	if encoded, _ := json.Marshal(s.Texts()); len(encoded) > maxEncoded {
+		return fmt.Errorf("values: with their escapes they have %d bytes, and deSEC takes %d: remove or shorten some", len(encoded), maxEncoded)
+	}
+	return nil
+}
+
+// subname returns a name relative to its zone, which is "" for the apex.
+func subname(zone, name string) string {
+	if name == zone {
+		return ""
+	}
+	return strings.TrimSuffix(name, "."+zone)
+}

@@ -1,0 +1,76 @@
+package desec
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+type domain struct {
+	Name       string    `json:"name"`
+	MinimumTTL int32     `json:"minimum_ttl,omitzero"`
+	Created    time.Time `json:"created,omitzero"`
+	Touched    string    `json:"touched,omitzero"`
+}
+
+func (d domain) zone() backend.Zone {
+	return backend.Zone{ID: d.Name, Name: d.Name, Created: d.Created, Version: d.Touched, Capabilities: capabilities(d.Name, cmp.Or(d.MinimumTTL, usualMinTTL))}
+}
+
+// Zones lists all domains, since one call then tells the version of each.
+func (a *account) Zones(ctx context.Context, _ []string) ([]backend.Zone, error) {
+	domains, err := list(ctx, a.api, func(d domain) string { return d.Name }, "domains", "")
+	zones := make([]backend.Zone, len(domains))
+	for i, d := range domains {
+		zones[i] = d.zone()
+	}
+	return zones, err
+}
+
+func (a *account) domain(ctx context.Context, name string) (d domain, err error) {
+	_, err = a.api.Do(ctx, transport.Call{Method: http.MethodGet, Path: []string{"domains", name, ""}, Reply: &d})
+	if err == nil && d.Name != name {
+		err = transport.Unreadable(vendor)
+	}
+	return d, err
+}
+
+func (a *account) CheckZone(s backend.ZoneSettings) error { return backend.PublicOnly(vendor, s) }
+
+func (a *account) CreateZone(ctx context.Context, name string, _ backend.ZoneSettings) (backend.Zone, error) {
+	var created domain
+	_, err := a.api.Do(ctx, transport.Call{Method: http.MethodPost, Path: []string{"domains", ""}, Body: domain{Name: name}, Reply: &created})
+	if err == nil && created.Name != name {
+		err = transport.Unreadable(vendor)
+	}
+	if errors.Is(err, fault.Rejected) {
+		// The refusal reads the same whether this account has the domain or another.
+		switch _, lookup := a.domain(ctx, name); {
+		case lookup == nil:
+			err = fault.Stale.Errorf("deSEC has the zone %s already; the zones are read again", name)
+		case !errors.Is(lookup, transport.ErrNotFound):
+			err = lookup
+		}
+	}
+	return created.zone(), err
+}
+
+// UpdateZone makes no call, as a domain has no settings.
+func (a *account) UpdateZone(_ context.Context, z backend.Zone, _ backend.ZoneSettings) (backend.Zone, error) {
+	return z, nil
+}
+
+// DeleteZone spares a domain that somebody has created since under the same name.
+func (a *account) DeleteZone(ctx context.Context, z backend.Zone) error {
+	d, err := a.domain(ctx, z.Name)
+	if err == nil && d.Created.Equal(z.Created) {
+		_, err = a.api.Do(ctx, transport.Call{Method: http.MethodDelete, Path: []string{"domains", z.Name, ""}})
+	}
+	return transport.IgnoreNotFound(err)
+}
