@@ -1,0 +1,86 @@
+// Package gcore simulates the zone and RRset parts of G-Core's DNS API.
+// docs/backends/gcore.md lists which behaviours are assumptions.
+package gcore
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/frontage-io/frontage/cluster/sandbox/sim"
+)
+
+// Options configure a Server. Zero values mean the defaults.
+type Options struct {
+	// Tokens share the account's rate limit. Unmetered tokens are free of it.
+	Tokens, Unmetered []string
+	// Zones exist from the start.
+	Zones []string
+	// PerSecond is the rate limit: 10.
+	PerSecond int
+	// MinTTL is that of the account's plan: 120.
+	MinTTL int
+	// PageSize caps the length of a page: 1,000.
+	PageSize int
+	// Now is the clock of the rate limit and of stale reads: time.Now.
+	Now func() time.Time
+}
+
+// A Server is an http.Handler for /dns/v2/. It is safe for concurrent use.
+type Server struct {
+	*sim.Front
+	minTTL, pageSize int
+	zones            sim.Table[*zone]
+	serial           int
+}
+
+// New returns a Server with the given tokens and zones.
+func New(o Options) *Server {
+	s := &Server{minTTL: cmp.Or(o.MinTTL, 120), pageSize: cmp.Or(o.PageSize, 1000)}
+	calls, limit := sim.SlidingLog{}, sim.SlidingLimit{Calls: cmp.Or(o.PerSecond, 10), Window: time.Second}
+	s.Front = sim.NewFront(sim.FrontOptions{
+		Scheme: "APIKey", Tokens: o.Tokens, Unmetered: o.Unmetered, Now: o.Now, Refuse: refuse,
+		Admit: func(c sim.Call) time.Duration { return calls.Take(c.Now, limit) },
+		AddZone: func(name string) (string, error) {
+			id, err := s.addZone(settings{Name: name, Enabled: true})
+			return strconv.Itoa(id), err
+		},
+	})
+	const zones, set = " /dns/v2/zones", " /dns/v2/zones/{zone}/{name}/{type}"
+	s.Route("GET"+zones, sim.OtherListing, s.listZones)
+	s.Route("POST"+zones, sim.NoListing, s.createZone)
+	s.Route("GET"+zones+"/{zone}", sim.NoListing, s.in(getZone))
+	s.Route("PUT"+zones+"/{zone}", sim.NoListing, s.in(replaceZone))
+	s.Route("DELETE"+zones+"/{zone}", sim.NoListing, s.in(s.deleteZone))
+	s.Route("GET"+zones+"/{zone}/rrsets", sim.RecordListing, s.in(s.listSets))
+	s.Route("GET"+set, sim.NoListing, s.in(getSet))
+	s.Route("POST"+set, sim.NoListing, s.in(s.writeSet))
+	s.Route("PUT"+set, sim.NoListing, s.in(s.writeSet))
+	s.Route("DELETE"+set, sim.NoListing, s.in(deleteSet))
+	s.Seed(o.Zones)
+	return s
+}
+
+func refuse(status int, message string) sim.Reply {
+	return sim.Reply{Status: status, Body: struct {
+		Error string `json:"error"`
+	}{message}}
+}
+
+func ok(body any) sim.Reply { return sim.Reply{Status: http.StatusOK, Body: body} }
+
+// listing answers with the page that a call asks for, under the given key.
+func listing[T any](c sim.Call, key string, rows []sim.Row[T], pageSize int) sim.Reply {
+	offset, offsetOK := c.Number("offset", 0, 0, math.MaxInt32)
+	limit, limitOK := c.Number("limit", 100, 1, math.MaxInt32)
+	if !offsetOK || !limitOK {
+		return refuse(http.StatusBadRequest, "invalid limit or offset")
+	}
+	values := []T{}
+	for _, row := range sim.PageOf(c, rows, offset, min(limit, pageSize)) {
+		values = append(values, row.Value)
+	}
+	return ok(map[string]any{key: values, "total_amount": len(rows)})
+}

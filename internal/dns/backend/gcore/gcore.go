@@ -1,0 +1,114 @@
+// Package gcore is the DNS backend for G-Core. Each set is written by one
+// call, and markers are companion records.
+package gcore
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+	"github.com/frontage-io/frontage/internal/quota"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+const (
+	vendor   = "G-Core"
+	pageSize = 1000
+)
+
+// Driver returns the driver for the gcore block.
+func Driver() driver.Driver {
+	const limit = "5 calls a second (assumed)"
+	variants := []driver.Variant{
+		{Title: vendor, Quota: limit, Capabilities: capabilities(false)},
+		{Title: vendor + ", reverse zone", Quota: limit, Capabilities: capabilities(true)},
+	}
+	return driver.Driver{Name: "gcore", Endpoint: "https://api.gcore.com/dns", Variants: variants, Settings: func(v configv1.Vendors) *driver.Settings {
+		c := v.GCore
+		if c == nil {
+			return nil
+		}
+		return &driver.Settings{Endpoint: string(c.Endpoint), EndpointField: "endpoint", Secrets: []configv1.SecretKeyRef{c.APITokenSecretRef}, Open: open}
+	}}
+}
+
+type account struct{ api *transport.JSON }
+
+func open(e driver.Env) (backend.Backend, error) {
+	client := transport.Client{Vendor: vendor, Budget: e.Budget, Percent: e.Percent, Limits: limits, Lockout: 30 * time.Second, Explain: explain}
+	api, err := transport.NewJSON(client, e.Endpoint, "APIKey", e.Secrets[0])
+	if err != nil {
+		return nil, err
+	}
+	return &account{api}, nil
+}
+
+func capabilities(reverse bool) backend.Capabilities {
+	c := backend.Capabilities{
+		Backend: vendor, Lacks: []dns.Type{dns.TLSA, dns.SSHFP}, Check: check,
+		MinTTL: 120, MaxTTL: math.MaxInt32, MaxValueBytes: 4096, MaxSetBytes: 64000,
+		ApexCNAME: true, Markers: backend.InCompanion, ManagesZones: true, ZoneMarker: true,
+		BatchSize: 100, BatchEvery: 2 * time.Second, Settle: 3 * time.Second,
+	}
+	if !reverse {
+		c.Lacks = append(c.Lacks, dns.PTR)
+	}
+	return c
+}
+
+// limits is a cautious guess, as G-Core publishes none.
+func limits(*http.Request) []quota.Limit { return []quota.Limit{{Calls: 5, Window: time.Second}} }
+
+func explain(status int, body []byte) error {
+	var f struct {
+		Error string `json:"error"`
+		// Message is what the gateway in front of the API says.
+		Message string `json:"message"`
+	}
+	_ = json.Unmarshal(body, &f) // The status alone will do.
+	if status == http.StatusBadRequest && strings.Contains(f.Error, "already exist") {
+		status = http.StatusConflict
+	}
+	return transport.Refused(vendor, status, strings.TrimSpace(f.Error+" "+f.Message))
+}
+
+// call makes a request below /v2/zones.
+func (a *account) call(ctx context.Context, c transport.Call) error {
+	c.Path = append([]string{"v2", "zones"}, c.Path...)
+	_, err := a.api.Do(ctx, c)
+	return err
+}
+
+// A page is of either listing.
+type page struct {
+	Zones  []zone  `json:"zones"`
+	RRSets []rrset `json:"rrsets"`
+	Total  *int    `json:"total_amount"`
+	Error  string  `json:"error"`
+}
+
+func list[T any](ctx context.Context, a *account, rows func(page) []T, key func(T) string, query url.Values, path ...string) ([]T, error) {
+	return transport.ByOffset(vendor, key, func(offset int) (transport.Page[T], error) {
+		var p page
+		query.Set("offset", strconv.Itoa(offset))
+		query.Set("limit", strconv.Itoa(pageSize))
+		if err := a.call(ctx, transport.Call{Method: http.MethodGet, Path: path, Query: query, Reply: &p}); err != nil {
+			return transport.Page[T]{}, err
+		}
+		if p.Total == nil || p.Error != "" {
+			return transport.Page[T]{}, transport.Unreadable(vendor)
+		}
+		return transport.Page[T]{Rows: rows(p), Total: p.Total, Last: offset+len(rows(p)) >= *p.Total}, nil
+	})
+}
+
+func canonical(name string) string { return strings.ToLower(strings.TrimSuffix(name, ".")) }

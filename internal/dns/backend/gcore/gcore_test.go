@@ -1,0 +1,134 @@
+package gcore
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	simulator "github.com/frontage-io/frontage/cluster/sandbox/sim/gcore"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
+	"github.com/frontage-io/frontage/internal/dns/backend/ionos/drill"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+func start(t *testing.T, pageSize int) drill.Vendor {
+	tg := drill.Target()
+	s := simulator.New(simulator.Options{Tokens: tg.Secrets, Unmetered: []string{drill.PersonToken}, Zones: []string{tg.Zone}, PageSize: pageSize, Now: tg.Clock.Now})
+	tg.Driver, tg.Vendors.GCore = Driver(), &configv1.GCore{Endpoint: configv1.Endpoint(drill.Serve(t, s) + "/dns")}
+	return drill.Vendor{Target: tg, Simulator: s, Person: "APIKey " + drill.PersonToken}
+}
+
+func TestConformance(t *testing.T) { conformance.Run(t, start(t, 10).Target) }
+
+func TestFaults(t *testing.T) { drill.Run(t, start) }
+
+const zonePath = "/dns/v2/zones/example.com"
+
+func TestForeignRecords(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	for label, fields := range map[string]string{
+		"filtered": `"filters": [{"type": "geodns"}], "resource_records": [{"content": ["192.0.2.1"], "meta": {"countries": ["de"]}}]`,
+		"picked":   `"pickers": [{"type": "first_n", "limit": 1}], "resource_records": [{"content": ["192.0.2.1"]}]`,
+		"checked":  `"meta": {"failover": {"protocol": "ICMP"}}, "resource_records": [{"content": ["192.0.2.1"]}]`,
+		"off":      `"resource_records": [{"content": ["192.0.2.9"], "enabled": false}]`,
+	} {
+		r.ByHand(http.MethodPost, zonePath+"/"+label+".example.com/A", `{"ttl": 300, `+fields+`}`)
+		r.Occupied(r.Claim(label, dns.A, "192.0.2.1"), ownership.IfIdentical)
+	}
+}
+
+func TestOddContent(t *testing.T) {
+	for reason, tc := range map[string]struct {
+		set  rrset
+		want []string
+	}{
+		"an unknown type":          {rrset{Type: "DS", Records: []record{{Content: content{encode(1), encode("ab")}}}}, []string{"1 ab"}},
+		"several addresses in one": {rrset{Type: "A", Records: []record{{Content: content{encode("192.0.2.2"), encode("192.0.2.1")}}}}, []string{"192.0.2.1", "192.0.2.2"}},
+		"text in quotes":           {rrset{Type: "TXT", Records: []record{{Content: content{encode(`"text"`)}}}}, []string{`"text"`}},
+		"a misspelt type":          {rrset{Type: "SCVB", Records: []record{{Content: content{encode(1), encode("a.example")}}}}, []string{"1 a.example."}},
+		"no records":               {rrset{Type: "A"}, []string{""}},
+	} {
+		if diff := cmp.Diff(tc.want, tc.set.toSet().Texts()); diff != "" {
+			t.Errorf("%s: -want +got:\n%s", reason, diff)
+		}
+	}
+}
+
+func TestChangesByHandAreDrift(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	c := r.Claim("www", dns.A, "192.0.2.1")
+	for _, fields := range []string{
+		`"resource_records": [{"content": ["192.0.2.1"], "enabled": false}]`,
+		`"resource_records": [{"content": ["192.0.2.1"]}], "filters": [{"type": "geodns", "strict": true}]`,
+	} {
+		r.Converge(c)
+		r.ByHand(http.MethodPut, zonePath+"/www.example.com/A", `{"ttl": 300, `+fields+`}`)
+		if r.Plan(c).Empty() {
+			t.Errorf("%s passes for right", fields)
+		}
+	}
+	r.Converge(c)
+}
+
+func TestCreationSparesASetThatAppeared(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	c := r.Claim("www", dns.A, "192.0.2.1")
+	change := r.Plan(c)
+	r.ByHand(http.MethodPost, zonePath+"/www.example.com/A", `{"ttl": 300, "resource_records": [{"content": ["192.0.2.9"]}]}`)
+	if err := r.Apply(change); !errors.Is(err, fault.Stale) {
+		t.Errorf("Apply = %v; want Stale", err)
+	}
+	r.Occupied(c, ownership.IfIdentical)
+}
+
+func TestRefusals(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	r.Refuses("name", "0/25", dns.NS, "ns.example.net")
+	r.Refuses("values", "_sip._tcp", dns.SRV, "0 0 0 .")
+	r.Refuses("values", "www", dns.HTTPS, `1 . key65280="a b"`)
+	r.Refuses("values", "www", dns.CAA, `0 issue "\255"`)
+	for _, text := range []string{`"\255"`, `""`, `"\"inner\""`} {
+		r.Refuses("values", "www", dns.TXT, text)
+	}
+}
+
+func TestReverseZoneAndApexCNAME(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	apex := r.Claim("apex", dns.CNAME, "lb.example.net")
+	apex.Set.Name = r.Zone.Name
+	r.Must(r.Apply(r.Plan(apex)))
+
+	var err error
+	r.Zone, err = r.Backend.(backend.ZoneManager).CreateZone(t.Context(), "2.0.192.in-addr.arpa", backend.ZoneSettings{})
+	r.Must(err)
+	r.Converge(r.Claim("1", dns.PTR, "host.example.net"))
+}
+
+func TestUpdateZoneKeepsTheRest(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	r.ByHand(http.MethodPut, zonePath, `{"name": "example.com", "enabled": false, "nx_ttl": 77, "meta": {"webhook": "hook"}}`)
+	settings := backend.ZoneSettings{Marker: ownership.Mark("test", ownership.HolderOf("Zone", "ns", "shop"))}
+	_, err := r.Backend.(backend.ZoneManager).UpdateZone(t.Context(), r.Zone, settings)
+	r.Must(err)
+	got := r.ByHand(http.MethodGet, zonePath, "")
+	for _, want := range []string{`"enabled":false`, `"nx_ttl":77`, `"webhook":"hook"`, string(settings.Marker)} {
+		if !strings.Contains(got, want) {
+			t.Errorf("the zone is %s; want %s", got, want)
+		}
+	}
+}
+
+func TestDeleteSparesASuccessor(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	r.ByHand(http.MethodDelete, zonePath, "")
+	r.ByHand(http.MethodPost, "/dns/v2/zones", `{"name": "example.com"}`)
+	r.Must(r.Backend.(backend.ZoneManager).DeleteZone(t.Context(), r.Zone))
+	r.ByHand(http.MethodGet, zonePath, "")
+}

@@ -1,0 +1,103 @@
+package gcore
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+// dynamic is the routing policy of a set whose answers G-Core picks or checks.
+// No spec has it, so such a set is never taken for identical to one.
+const dynamic = "dynamic"
+
+type rrset struct {
+	Name    string            `json:"name,omitzero"`
+	Type    string            `json:"type,omitzero"`
+	TTL     int32             `json:"ttl"`
+	Records []record          `json:"resource_records"`
+	Filters []json.RawMessage `json:"filters,omitzero"`
+	Pickers []json.RawMessage `json:"pickers,omitzero"`
+	Meta    meta              `json:"meta,omitzero"`
+}
+
+type record struct {
+	Content content `json:"content"`
+	Enabled *bool   `json:"enabled"`
+}
+
+func (r rrset) key() string { return canonical(r.Name) + " " + strings.ToUpper(r.Type) }
+
+func (r rrset) toSet() dns.Set {
+	s := dns.Set{Name: canonical(r.Name), Type: dns.Type(strings.ToUpper(r.Type)), TTL: r.TTL}
+	if s.Type == "SCVB" { // The API has been seen to spell it so.
+		s.Type = dns.SVCB
+	}
+	if len(r.Filters)+len(r.Pickers) > 0 || r.Meta.has("failover") || r.Meta.has("geodns_link") {
+		s.Extras.Routing.Policy = dynamic
+	}
+	for _, record := range r.Records {
+		s.Values = append(s.Values, record.Content.values(s.Type)...)
+		// One of ours that was disabled is written again.
+		s.Uneven = s.Uneven || record.Enabled != nil && !*record.Enabled
+	}
+	if len(s.Values) == 0 {
+		// It still takes up its name and type, which a set without values would not.
+		s.Values = []dns.Value{{}}
+	}
+	s.Sort()
+	return s
+}
+
+func (a *account) List(ctx context.Context, z backend.Zone) ([]dns.Set, error) {
+	rrsets, err := list(ctx, a, func(p page) []rrset { return p.RRSets }, rrset.key, url.Values{"all": {"true"}}, z.Name, "rrsets")
+	if err != nil {
+		return nil, err
+	}
+	sets := make([]dns.Set, len(rrsets))
+	for i, r := range rrsets {
+		sets[i] = r.toSet()
+	}
+	return dns.FoldCompanions(sets), nil
+}
+
+func (a *account) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.Set, error) {
+	return backend.Stepwise(ctx, writer{a, z.Name}, z, changes)
+}
+
+// A writer is the backend.SetWriter of one zone.
+type writer struct {
+	account *account
+	zone    string
+}
+
+func (w writer) path(s dns.Set) []string { return []string{w.zone, s.Name, string(s.Type)} }
+
+func (w writer) Put(ctx context.Context, old *dns.Set, next dns.Set) (dns.Set, error) {
+	method := http.MethodPut
+	if old == nil {
+		// POST refuses to overwrite a set that has appeared since the listing.
+		method = http.MethodPost
+	}
+	body := rrset{TTL: next.TTL}
+	for _, v := range next.Values {
+		body.Records = append(body.Records, record{Content: toContent(next.Type, v.Text), Enabled: new(true)})
+	}
+	reply := rrset{Name: next.Name, Type: string(next.Type)}
+	if err := w.account.call(ctx, transport.Call{Method: method, Path: w.path(next), Body: body, Reply: &reply}); err != nil {
+		return next, err
+	}
+	if len(reply.Records) == 0 {
+		return next, transport.Unreadable(vendor)
+	}
+	return reply.toSet(), nil
+}
+
+func (w writer) Remove(ctx context.Context, s dns.Set) error {
+	return transport.IgnoreNotFound(w.account.call(ctx, transport.Call{Method: http.MethodDelete, Path: w.path(s)}))
+}

@@ -1,0 +1,128 @@
+package gcore
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/transport"
+)
+
+// markerKey is where a zone's meta holds its marker. This is a stored format.
+const markerKey = "frontage"
+
+// meta is free-form data, of which all that is not ours is kept as it is.
+type meta map[string]json.RawMessage
+
+func (m meta) has(key string) bool {
+	text := decode(m[key])
+	return text != "" && text != "{}"
+}
+
+// settings are the fields of a zone that can be written.
+type settings struct {
+	Name          string `json:"name"`
+	Enabled       *bool  `json:"enabled,omitzero"`
+	Contact       string `json:"contact,omitzero"`
+	PrimaryServer string `json:"primary_server,omitzero"`
+	Serial        uint64 `json:"serial,omitzero"`
+	Refresh       uint64 `json:"refresh,omitzero"`
+	Retry         uint64 `json:"retry,omitzero"`
+	Expiry        uint64 `json:"expiry,omitzero"`
+	NxTTL         uint64 `json:"nx_ttl,omitzero"`
+	Meta          meta   `json:"meta"`
+}
+
+func (s *settings) mark(m ownership.Marker) {
+	if s.Meta == nil {
+		s.Meta = meta{}
+	}
+	if delete(s.Meta, markerKey); m != "" {
+		s.Meta[markerKey] = encode(string(m))
+	}
+}
+
+type zone struct {
+	settings
+	ID     uint64 `json:"id"`
+	Status string `json:"status"`
+}
+
+func (z zone) toZone() backend.Zone {
+	name, err := dns.ParseZone(z.Name)
+	if err != nil {
+		name = canonical(z.Name)
+	}
+	return backend.Zone{
+		ID: strconv.FormatUint(z.ID, 10), Name: name, Status: z.Status, Capabilities: capabilities(strings.HasSuffix(name, ".arpa")),
+		Settings: backend.ZoneSettings{Marker: ownership.Marker(decode(z.Meta[markerKey]))},
+	}
+}
+
+func (a *account) Zones(ctx context.Context, _ []string) ([]backend.Zone, error) {
+	found, err := list(ctx, a, func(p page) []zone { return p.Zones }, func(z zone) string { return z.Name }, url.Values{})
+	zones := make([]backend.Zone, len(found))
+	for i, z := range found {
+		zones[i] = z.toZone()
+	}
+	return zones, err
+}
+
+func (a *account) zone(ctx context.Context, name string) (z zone, err error) {
+	if err = a.call(ctx, transport.Call{Method: http.MethodGet, Path: []string{name}, Reply: &z}); err == nil && z.ID == 0 {
+		err = transport.Unreadable(vendor)
+	}
+	return z, err
+}
+
+func (a *account) CheckZone(s backend.ZoneSettings) error { return backend.PublicOnly(vendor, s) }
+
+func (a *account) CreateZone(ctx context.Context, name string, s backend.ZoneSettings) (backend.Zone, error) {
+	z := zone{settings: settings{Name: name, Enabled: new(true)}}
+	z.mark(s.Marker)
+	var reply struct {
+		ID uint64 `json:"id"`
+	}
+	err := a.call(ctx, transport.Call{Method: http.MethodPost, Body: z.settings, Reply: &reply})
+	if z.ID = reply.ID; err == nil && z.ID == 0 {
+		err = transport.Unreadable(vendor)
+	}
+	if errors.Is(err, fault.Stale) {
+		if _, lookup := a.zone(ctx, name); errors.Is(lookup, transport.ErrNotFound) {
+			err = fault.Rejected.Errorf("another G-Core account has the zone %s: delete it there, or ask G-Core to release it", name)
+		}
+	}
+	return z.toZone(), err
+}
+
+// UpdateZone reads the zone first, as a PUT replaces every field.
+func (a *account) UpdateZone(ctx context.Context, z backend.Zone, s backend.ZoneSettings) (backend.Zone, error) {
+	live, err := a.zone(ctx, z.Name)
+	if err != nil {
+		return z, err
+	}
+	if now := live.toZone(); now.ID != z.ID || now.Settings.Marker != z.Settings.Marker {
+		return z, fault.Stale.Errorf("the zone %s or its ownership marker has been replaced at G-Core; the zones are read again", z.Name)
+	}
+	if live.mark(s.Marker); live.Enabled == nil {
+		live.Enabled = new(live.Status != "disabled")
+	}
+	return live.toZone(), a.call(ctx, transport.Call{Method: http.MethodPut, Path: []string{z.Name}, Body: live.settings})
+}
+
+// DeleteZone spares a zone that somebody has created since under the same name.
+func (a *account) DeleteZone(ctx context.Context, z backend.Zone) error {
+	live, err := a.zone(ctx, z.Name)
+	if err == nil && live.toZone().ID == z.ID {
+		err = a.call(ctx, transport.Call{Method: http.MethodDelete, Path: []string{z.Name}})
+	}
+	return transport.IgnoreNotFound(err)
+}
