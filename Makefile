@@ -8,6 +8,10 @@ ARCHS    ?= amd64
 # Extra flags for go test, such as TESTFLAGS='-run TestDrift -v'.
 TESTFLAGS ?=
 
+# The length of make soak, and its seed, which the test prints.
+ROUNDS ?= 40
+SEED   ?= $(shell date +%s)
+
 # Builds, tests and the linter use the flags of the packages' programs, so that
 # they share one set of compiled dependencies.
 export CGO_ENABLED := 0
@@ -17,7 +21,7 @@ BIN := _output/bin
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down xpkg xpkg-push generate lint test test-unit test-e2e clean FORCE
+.PHONY: help demo up down xpkg xpkg-push generate lint test test-unit test-e2e soak bench clean FORCE
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-10s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -57,6 +61,15 @@ test-e2e: $(BIN)/sandbox ## Run the end-to-end tests, in a sandbox of their own.
 	@$< fetch
 	go build ./cmd/...
 	go test -count=1 -timeout=30m $(TESTFLAGS) ./test/...
+
+soak: $(BIN)/sandbox ## Run the fault test for long (ROUNDS, SEED).
+	@$< fetch
+	go test -count=1 -timeout=6h -v -run '^TestFaults$$' ./test/e2e -rounds='$(ROUNDS)' -seed='$(SEED)'
+
+bench: $(BIN)/sandbox ## Measure Frontage and its baselines (BENCHFLAGS=--help).
+	@$< fetch
+	@go build -o $(BIN)/bench ./test/bench
+	@$(BIN)/bench $(BENCHFLAGS)
 
 clean: down ## Stop the sandbox and remove what was built. The per-user cache stays.
 	rm -rf _output .sandbox

@@ -26,6 +26,11 @@ type Env struct {
 
 	BindEnv
 	CloudflareEnv
+	Route53Env
+	AzureEnv
+	IONOSEnv
+	DeSECEnv
+	GCoreEnv
 }
 
 // layout is a sandbox's state folder.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -22,6 +23,11 @@ import (
 var vendors = []func(context.Context, *supervisor) (vendor, error){
 	startBind,
 	startCloudflare,
+	startRoute53,
+	startAzure,
+	startIONOS,
+	startDeSEC,
+	startGCore,
 }
 
 // vendor is a running server that the provider manages things in.
@@ -33,6 +39,8 @@ type vendor struct {
 	// They are text so that the sandbox does not import the product, and so
 	// keeps running when the product changes.
 	secret, spec string
+	// more has the specs of further configs that use the same Secret, by name.
+	more map[string]string
 	// variables are exported by the env file.
 	variables map[string]string
 	requests  func(context.Context) (sim.Counts, error)
@@ -57,18 +65,26 @@ stringData: %[2]s
 ---
 apiVersion: ` + configAPIVersion + `
 kind: ` + configKind + `
-metadata: {name: %[1]s}
-spec: %[3]s
+metadata: {name: %[3]s}
+spec: %[4]s
 `
 
-// configure makes the vendor's config healthy. One that is healthy already is
+// configure makes the vendor's configs healthy. One that is healthy already is
 // left alone, with whatever a user has done to it or its Secret.
 func (v vendor) configure(ctx context.Context, kube *controlplane.ControlPlane) error {
+	err := v.configureOne(ctx, kube, v.name, v.spec)
+	for name, spec := range v.more {
+		err = errors.Join(err, v.configureOne(ctx, kube, name, spec))
+	}
+	return err
+}
+
+func (v vendor) configureOne(ctx context.Context, kube *controlplane.ControlPlane, name, spec string) error {
 	applied := false
 	err := proc.Poll(ctx, configTimeout, func(ctx context.Context) error {
-		unhealthy := v.healthy(ctx, kube)
+		unhealthy := healthy(ctx, kube, name)
 		if unhealthy != nil && !applied {
-			if err := kube.ApplyYAML(ctx, fmt.Appendf(nil, configManifest, v.name, v.secret, v.spec)); err != nil {
+			if err := kube.ApplyYAML(ctx, fmt.Appendf(nil, configManifest, v.name, v.secret, name, spec)); err != nil {
 				return err
 			}
 			applied = true
@@ -76,16 +92,16 @@ func (v vendor) configure(ctx context.Context, kube *controlplane.ControlPlane) 
 		return unhealthy
 	})
 	if err != nil {
-		return fmt.Errorf("%s %s is not healthy: %w", configKind, v.name, err)
+		return fmt.Errorf("%s %s is not healthy: %w", configKind, name, err)
 	}
 	return nil
 }
 
-func (v vendor) healthy(ctx context.Context, kube client.Reader) error {
+func healthy(ctx context.Context, kube client.Reader, name string) error {
 	u := &unstructured.Unstructured{}
 	u.SetAPIVersion(configAPIVersion)
 	u.SetKind(configKind)
-	if err := kube.Get(ctx, client.ObjectKey{Name: v.name}, u); err != nil {
+	if err := kube.Get(ctx, client.ObjectKey{Name: name}, u); err != nil {
 		return err
 	}
 	var config struct {

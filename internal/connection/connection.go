@@ -22,8 +22,8 @@ type Connection struct {
 	Ref     Ref
 	Spec    *configv1.ProviderConfigSpec
 	Account *zonesync.Account
-	// Backend is the driver's name. Location and Credential are as the Pool's.
-	Backend, Location, Credential string
+	// Backend is the driver's name, and Credential is as the Pool's.
+	Backend, Credential string
 
 	key string
 	// names are the listed zones in canonical form, and ids their IDs where given.

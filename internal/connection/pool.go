@@ -94,15 +94,6 @@ func (p *Pool) Settings(cfg configv1.Config) (driver.Driver, *driver.Settings) {
 	return driver.Driver{}, nil
 }
 
-// Location identifies the account that a config reaches, by any credential.
-func (p *Pool) Location(cfg configv1.Config) string {
-	d, s := p.Settings(cfg)
-	if s == nil {
-		return ""
-	}
-	return d.Name + " " + p.endpoint(d, s) + " " + s.Account
-}
-
 func (p *Pool) endpoint(d driver.Driver, s *driver.Settings) string {
 	return strings.TrimSuffix(cmp.Or(s.Endpoint, p.opts.DefaultEndpoints[d.Name], d.Endpoint), "/")
 }
@@ -216,9 +207,9 @@ func (p *Pool) open(ctx context.Context, ref Ref, cfg configv1.Config) (*Connect
 		return nil, err
 	}
 	conn := newConnection(ref, cfg.GetSpec().DeepCopy())
-	conn.Backend, conn.Location, conn.Credential = d.Name, p.Location(cfg), credential
+	conn.Backend, conn.Credential = d.Name, credential
 	conn.key = fmt.Sprint(credential, " ", s.Account, " ", env.Percent)
-	conn.Account = p.opts.Hub.NewAccount(b, conn.Location)
+	conn.Account = p.opts.Hub.NewAccount(b, d.Name+" "+env.Endpoint)
 	return conn, nil
 }
 

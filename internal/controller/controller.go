@@ -8,9 +8,12 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/frontage-io/frontage/internal/connection"
 	"github.com/frontage-io/frontage/internal/controller/config"
@@ -42,7 +45,13 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		default:
 		}
 	}}
-	env.Hub = zonesync.NewHub(ctx, zonesync.Options{Poll: o.PollInterval, Saturation: o.MaxConcurrentReconciles * 3 / 4, Wake: env.Wake})
+	listings := promauto.With(metrics.Registry).NewCounterVec(prometheus.CounterOpts{
+		Name: "frontage_zone_listings_total", Help: "Times that all records of a zone were read.",
+	}, []string{"backend"})
+	env.Hub = zonesync.NewHub(ctx, zonesync.Options{
+		Poll: o.PollInterval, Saturation: o.MaxConcurrentReconciles * 3 / 4, Wake: env.Wake,
+		Listed: func(backend string) { listings.WithLabelValues(backend).Inc() },
+	})
 	env.Pool = connection.NewPool(connection.Options{
 		Configs: mgr.GetClient(), Secrets: mgr.GetAPIReader(), Drivers: all.Drivers(), Hub: env.Hub,
 		AllowTenantEndpoints: o.AllowTenantEndpoints, DefaultEndpoints: o.DefaultEndpoints,

@@ -80,6 +80,7 @@ func FoldCompanions(sets []Set) []Set {
 	for i, s := range sets {
 		k := key{s.Name, s.ID, s.Type}
 		sets[i].Marker, sets[i].StoredCompanion = marked[k].Marker, marked[k].StoredCompanion
+		sets[i].Uneven = s.Uneven || marked[k].Uneven
 		delete(marked, k)
 	}
 	return slices.AppendSeq(sets, maps.Values(marked))
@@ -96,14 +97,14 @@ func markedBy(companion Set) (Set, bool) {
 		name = "*." + name
 	}
 	t, err := ParseType(typ)
-	s := Set{Name: name, Type: t, Marker: MarkerIn(companion)}
+	s := Set{Name: name, Type: t, Marker: MarkerIn(companion), Uneven: companion.Uneven}
 	if len(companion.Values) == 1 && rest != "" && "-"+rest != wildcardSuffix {
 		if chunks := SplitTXT(companion.Values[0].Text); len(chunks) > 1 {
 			s.Marker, s.ID = ownership.Marker(chunks[0]), strings.Join(chunks[1:], "")
 		}
 	}
 	usual := Companion(s)
-	if companion.Handle != "" || companion.TTL != usual.TTL || !slices.Equal(companion.Values, usual.Values) {
+	if companion.Handle != "" || companion.Uneven || companion.TTL != usual.TTL || !slices.Equal(companion.Values, usual.Values) {
 		s.StoredCompanion = &companion
 	}
 	return s, err == nil && usual.Name == companion.Name

@@ -125,7 +125,7 @@ func (c Claim) Plan(z *Snapshot) (Change, error) {
 // mayReplace checks the right to put next in place of the sets of its type.
 func (c Claim) mayReplace(z *Snapshot, same []Set, next Set) error {
 	live, exists := z.Find(next.Name, next.Type, next.ID)
-	identical := exists && live.SameAnswers(next) && (c.DefaultTTL || live.TTL == next.TTL)
+	identical := exists && !live.Uneven && live.SameAnswers(next) && (c.DefaultTTL || live.TTL == next.TTL)
 	if len(same) == 0 || slices.ContainsFunc(same, func(s Set) bool { return s.Marker == "" }) {
 		if err := z.checkExternalDNS(next.Name, next.Type, exists); err != nil {
 			return err

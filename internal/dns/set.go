@@ -97,7 +97,8 @@ type Set struct {
 	Extras Extras
 	Marker ownership.Marker
 
-	// Uneven is whether the records differ among themselves in TTL or extras.
+	// Uneven is whether the records differ among themselves, or some are
+	// disabled or failed. Such a set equals no wanted one.
 	Uneven bool
 
 	// Handle is what the backend needs to replace the set, such as an etag.

@@ -56,7 +56,7 @@ func (s *Snapshot) Find(name string, t Type, id string) (found Set, ok bool) {
 }
 
 func merge(a, b Set) Set {
-	a.Values = slices.Concat(a.Values, b.Values)
+	a.Values, a.Uneven = slices.Concat(a.Values, b.Values), a.Uneven || b.Uneven
 	a.Sort()
 	return a
 }

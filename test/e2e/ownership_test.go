@@ -147,3 +147,21 @@ func TestSharedRecords(t *testing.T) {
 		tm.equal("after the last", []string{}, v.dump(name))
 	})
 }
+
+func TestSharingAcrossConfigs(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	v := tm.vendor("cloudflare")
+	tm.secret(tm.ns, "other", tm.token(""))
+	other := tm.variant("cloudflare", "", func(s *configv1.ProviderConfigSpec) {
+		s.Cloudflare.APITokenSecretRef = configv1.SecretKeyRef{Namespace: tm.ns, Name: "other", Key: "token"}
+	})
+	const spec = "name: %s, type: A, values: [192.0.2.1], shared: true"
+	first, second := tm.record("first", "cloudflare", spec, v.name("www")), tm.record("second", other.Name, spec, v.name("www"))
+	tm.ready(first, second)
+	before := v.dump(v.name("www"))
+	tm.delete(first)
+	tm.equal("while one is left", before, v.dump(v.name("www")))
+	tm.delete(second)
+	tm.equal("after the last", []string{}, v.dump(v.name("www")))
+}

@@ -118,7 +118,8 @@ func (s *Sandbox) Requests(ctx context.Context) (map[string]sim.Counts, error) {
 		return nil, err
 	}
 	var counts map[string]sim.Counts
-	return counts, json.Unmarshal(reply, &counts)
+	err = json.Unmarshal(reply, &counts)
+	return counts, err
 }
 
 // Metric returns the sum of the provider's series of a metric whose labels

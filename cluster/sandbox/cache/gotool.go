@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -47,12 +48,21 @@ var (
 		module: "github.com/crossplane/cli/v2", command: "cmd/crossplane",
 		versionVar: crossplaneVersionVar,
 	}
+	// ExternalDNS is a peer in the benchmarks. Its CRD is in the folder "config/crd".
+	ExternalDNS = GoTool{
+		Name: "external-dns", title: "external-dns",
+		module:     "sigs.k8s.io/external-dns",
+		versionVar: "sigs.k8s.io/external-dns/pkg/apis/externaldns.Version",
+		assets:     "config/crd",
+	}
 	Linter = GoTool{
 		Name: "golangci-lint", title: "golangci-lint",
 		module: "github.com/golangci/golangci-lint/v2", command: "cmd/golangci-lint",
 		versionVar: "main.version",
 	}
 )
+
+func (t GoTool) pkg() string { return path.Join(t.module, t.command) }
 
 // Build returns the path of a tool, building it if the version pinned in the
 // repository at root is not cached.
@@ -62,7 +72,7 @@ func (c *Cache) Build(ctx context.Context, root string, t GoTool) (string, error
 	if err != nil {
 		return "", fmt.Errorf("cannot find the pin of %s; run this from a checkout of Frontage: %w", t.title, err)
 	}
-	program := filepath.Base(t.command)
+	program := path.Base(t.pkg())
 	dir, err := c.ensure(ctx, t.Name+"-"+digest, "Building "+t.title+", which takes a few minutes", func(dir string) error {
 		return t.build(ctx, module, filepath.Join(dir, program))
 	})
@@ -87,7 +97,7 @@ func (t GoTool) build(ctx context.Context, module, program string) error {
 		return err
 	}
 	ldflags := fmt.Sprintf("-s -w -X %s=%s %s", t.versionVar, version, t.ldflags)
-	if _, err := goCommand("build", "-ldflags", ldflags, "-o", program, t.module+"/"+t.command); err != nil {
+	if _, err := goCommand("build", "-ldflags", ldflags, "-o", program, t.pkg()); err != nil {
 		return err
 	}
 	if t.assets == "" {

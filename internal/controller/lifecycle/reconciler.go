@@ -64,7 +64,7 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (r
 	}
 	defer r.lanes.leave(lane)
 
-	s := &session{kube: r.env.Manager.GetClient()}
+	s := &session{kube: r.env.Manager.GetClient(), kind: r.kind.GVK}
 	s.keep(mg)
 	s.working = clone(mg)
 	result, err := r.run(context.WithValue(ctx, sessionKey{}, s), s, req)

@@ -20,6 +20,7 @@ import (
 // the end, if it has changed.
 type session struct {
 	kube client.Client
+	kind schema.GroupVersionKind
 	// stored is the resource as the API server has it, and working as the
 	// reconciler has made it.
 	stored, working client.Object
@@ -55,7 +56,7 @@ func (s *session) patch(ctx context.Context) error {
 
 func (s *session) keep(stored client.Object) {
 	stored.SetManagedFields(nil)
-	stored.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})
+	stored.GetObjectKind().SetGroupVersionKind(s.kind) // A reply loses it, and metrics are labelled with it.
 	s.stored = stored
 	if s.working != nil {
 		s.working.SetResourceVersion(stored.GetResourceVersion())

@@ -13,7 +13,7 @@ import (
 	"github.com/frontage-io/frontage/internal/connection"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns"
-	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/ownership"
 )
 
@@ -22,7 +22,7 @@ const nameIndex = "fqdn"
 
 // claim returns a Record's right to what is at its name, given the other
 // Records there. Its want is left to the caller.
-func (e *external) claim(ctx context.Context, conn *connection.Connection, r *dnsv1.Record, a address, z backend.Zone) (dns.Claim, error) {
+func (e *external) claim(ctx context.Context, conn *connection.Connection, r *dnsv1.Record, a address, zone *zonesync.Zone) (dns.Claim, error) {
 	c := dns.Claim{TTLs: map[ownership.Marker]int32{}, Claimant: conn.Claimant(holderOf(r, a.typ), r.ForProvider.Adopt)}
 	c.Set = dns.Set{Name: a.name, Type: a.typ, ID: a.id, Marker: c.Claimant.Marker()}
 	c.Former = []ownership.Marker{ownership.Mark(c.Claimant.OwnerID, ownHolder(r))}
@@ -49,11 +49,11 @@ func (e *external) claim(ctx context.Context, conn *connection.Connection, r *dn
 		for _, h := range holders {
 			c.Claimant.Rivals[h] = cmp.Or(c.Claimant.Rivals[h], label)
 		}
-		want, err := wantOf(peer, at, z, c.Claimant.OwnerID)
+		want, err := wantOf(peer, at, zone.Info(), c.Claimant.OwnerID)
 		if err != nil {
 			want = reported(peer) // A bad edit does not cost it the set.
 		}
-		if c.TTLs[want.Set.Marker] = want.Set.TTL; !e.shares(ctx, conn, r, peer) {
+		if c.TTLs[want.Set.Marker] = want.Set.TTL; !e.shares(ctx, conn, zone, r, peer) {
 			continue
 		}
 		c.Sharers = append(c.Sharers, dns.Sharer{Want: want, Label: label, Senior: seniority(peer, r) < 0})
@@ -62,7 +62,7 @@ func (e *external) claim(ctx context.Context, conn *connection.Connection, r *dn
 }
 
 // shares reports whether a peer has a say in the shared sets that r can reach.
-func (e *external) shares(ctx context.Context, conn *connection.Connection, r, peer *dnsv1.Record) bool {
+func (e *external) shares(ctx context.Context, conn *connection.Connection, zone *zonesync.Zone, r, peer *dnsv1.Record) bool {
 	if peer.Namespace != r.Namespace || !peer.ForProvider.Shared || peer.OnlyObserves() || meta.WasDeleted(peer) {
 		return false
 	}
@@ -71,7 +71,23 @@ func (e *external) shares(ctx context.Context, conn *connection.Connection, r, p
 		return true
 	}
 	cfg, err := e.pool.Config(ctx, ref)
-	return err == nil && cfg.GetSpec().OwnerID == conn.Spec.OwnerID && e.pool.Location(cfg) == conn.Location
+	if err != nil || cfg.GetSpec().OwnerID != conn.Spec.OwnerID {
+		return false
+	}
+	// Another config may reach the same zone, or its namesake elsewhere. In
+	// doubt the set stays.
+	theirs, err := e.pool.Connect(ctx, cfg)
+	if err == nil && theirs.Backend != conn.Backend {
+		return false
+	}
+	var z *zonesync.Zone
+	if err == nil {
+		z, err = theirs.Zone(ctx, zone.Name())
+	}
+	if err != nil {
+		return peer.AtProvider.Zone == zone.Name()
+	}
+	return z.Same(zone)
 }
 
 // seniority orders Records from oldest to newest.

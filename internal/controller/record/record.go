@@ -96,15 +96,14 @@ func (e *external) target(ctx context.Context, conn *connection.Connection, r *d
 		return t, nil
 	}
 
-	info := t.zone.Info()
-	if t.claim, err = e.claim(ctx, conn, r, t.address, info); err != nil {
+	if t.claim, err = e.claim(ctx, conn, r, t.address, t.zone); err != nil {
 		return t, err
 	}
 	var imported bool
 	if imported, t.misnamed = imports(r, t.address); imported {
 		t.claim.Claimant.Adopt = ownership.Always
 	}
-	t.claim.Want, err = wantOf(r, t.address, info, t.claim.Claimant.OwnerID)
+	t.claim.Want, err = wantOf(r, t.address, t.zone.Info(), t.claim.Claimant.OwnerID)
 	return t, err
 }
 
@@ -182,7 +181,7 @@ func (e *external) remains(ctx context.Context, conn *connection.Connection, r *
 		} else if err != nil {
 			return nil, err
 		}
-		claim, err := e.claim(ctx, conn, r, a, z.Info())
+		claim, err := e.claim(ctx, conn, r, a, z)
 		if err != nil {
 			return nil, err
 		}

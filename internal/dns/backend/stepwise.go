@@ -11,7 +11,8 @@ import (
 // A SetWriter writes one set of one zone at a time.
 type SetWriter interface {
 	// Put makes next the set of its name and type, in place of old if that is
-	// not nil, and returns it as stored.
+	// not nil, and returns it as stored. If it fails after writing a part, its
+	// error is neither Rejected nor Stale, or that part would lose its marker.
 	Put(ctx context.Context, old *dns.Set, next dns.Set) (dns.Set, error)
 	// Remove deletes a set. One that is gone is no error.
 	Remove(ctx context.Context, s dns.Set) error
@@ -109,7 +110,7 @@ func (s *steps) write(ctx context.Context, old *dns.Set, next dns.Set) (dns.Set,
 	if old != nil && old.Marker != "" {
 		companion = new(dns.Companion(*old))
 	}
-	if next.Marker != "" && (old == nil || old.Marker != next.Marker) {
+	if next.Marker != "" && (old == nil || old.Marker != next.Marker || companion.Uneven) {
 		before := companion
 		stored, err := s.Put(ctx, before, dns.Companion(next))
 		if err != nil {

@@ -36,8 +36,8 @@ type Account struct {
 	reading reading
 }
 
-// NewAccount returns the account behind a backend. Accounts of one location
-// take turns to write to a zone.
+// NewAccount returns the account behind a backend. Within a location, such as
+// one vendor's API, an ID names the same zone whoever asks.
 func (h *Hub) NewAccount(b backend.Backend, location string) *Account {
 	return &Account{hub: h, backend: b, location: location, io: newLock(), polling: newLock(), wanted: map[string][]string{}}
 }

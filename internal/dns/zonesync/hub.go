@@ -22,6 +22,8 @@ type Options struct {
 	Saturation int
 	// Wake must not block.
 	Wake func(Watcher)
+	// Listed, if set, is told of each listing of a zone.
+	Listed func(backend string)
 }
 
 // A Hub holds what the accounts of one process share. It is safe for

@@ -62,6 +62,9 @@ func (a *Account) newZone(info backend.Zone) *Zone {
 // Name returns the zone's canonical name.
 func (z *Zone) Name() string { return z.name }
 
+// Same reports whether two accounts see the same zone of a vendor.
+func (z *Zone) Same(o *Zone) bool { return z.gate == o.gate }
+
 // Info returns what the vendor last said about the zone.
 func (z *Zone) Info() backend.Zone {
 	z.mu.RLock()
@@ -150,7 +153,12 @@ func (z *Zone) refresh(ctx context.Context, maxAge time.Duration) error {
 
 	quota.RealClock{}.Sleep(ctx, time.Until(z.unsettled))
 	start, epoch := time.Now(), z.gate.epoch.Load()
-	sets, err := patiently(ctx, last, func() ([]dns.Set, error) { return z.account.backend.List(ctx, info) })
+	sets, err := patiently(ctx, last, func() ([]dns.Set, error) {
+		if listed := z.account.hub.opts.Listed; listed != nil {
+			listed(info.Capabilities.Backend)
+		}
+		return z.account.backend.List(ctx, info)
+	})
 	next := old
 	var changed []string
 	if err == nil {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/frontage-io/frontage/cluster/sandbox/sim"
 )
 
 func (s *Server) listRecords(c call, z *zone) (reply, *apiError) {
@@ -20,7 +18,7 @@ func (s *Server) listRecords(c call, z *zone) (reply, *apiError) {
 		return reply{}, err
 	}
 	view := z.records.current
-	if c.fault == sim.StaleRead {
+	if c.fault.Lags(s.now().Sub(z.records.written)) {
 		view = z.records.previous
 	}
 	rows := slices.DeleteFunc(view(), func(r *record) bool { return !wanted(r) })

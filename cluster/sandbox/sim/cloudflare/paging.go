@@ -41,7 +41,7 @@ func paginate[T any](c call, rows []T, sizes pageSizes) (reply, *apiError) {
 
 	total := len(rows)
 	shown := append([]T{}, rows[min((page-1)*size, total):min(page*size, total)]...)
-	if c.fault == sim.ShortPage {
+	if c.fault.Kind == sim.ShortPage {
 		shown = shown[:len(shown)/2]
 	}
 	return reply{result: shown, info: &resultInfo{

@@ -114,7 +114,7 @@ type call struct {
 	query   url.Values
 	body    []byte
 	token   Token
-	fault   sim.FaultKind
+	fault   sim.Fault
 }
 
 // endpoint puts a route behind the rate limit and the faults.
@@ -143,7 +143,7 @@ func (s *Server) endpoint(rt route) http.HandlerFunc {
 		}
 
 		fault.Deliver(r.Context(), w, func() (int, []byte) {
-			rep, failure := s.apply(rt, call{request: r, query: r.URL.Query(), body: body, fault: fault.Kind})
+			rep, failure := s.apply(rt, call{request: r, query: r.URL.Query(), body: body, fault: fault})
 			if failure != nil {
 				return failure.encode()
 			}

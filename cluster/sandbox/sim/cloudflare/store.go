@@ -3,6 +3,7 @@ package cloudflare
 import (
 	"maps"
 	"slices"
+	"time"
 )
 
 // A store holds the records of one zone.
@@ -11,6 +12,7 @@ type store struct {
 	byName map[string][]*record
 	// lastWrite undoes the most recent transaction, for stale reads.
 	lastWrite undoLog
+	written   time.Time
 }
 
 // An undoLog maps each ID that a transaction touched to the record it had

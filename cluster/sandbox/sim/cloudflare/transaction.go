@@ -32,7 +32,7 @@ func (s *Server) transact(z *zone, change func(*transaction) (reply, *apiError))
 		return reply{}, err
 	}
 	if len(t.undo) > 0 {
-		z.records.lastWrite = t.undo
+		z.records.lastWrite, z.records.written = t.undo, s.now()
 	}
 	return rep, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
-	"github.com/frontage-io/frontage/internal/dns/backend/ionos/drill"
+	"github.com/frontage-io/frontage/internal/dns/backend/conformance/drill"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 )

@@ -41,6 +41,6 @@ func capabilities() backend.Capabilities {
 	return backend.Capabilities{
 		Backend: vendor, Lacks: []dns.Type{dns.PTR}, MinTTL: 60, MaxTTL: 86400, MaxValues: 100, MaxValueBytes: 4096, MaxSetBytes: 64000,
 		Markers: backend.InCompanion, ManagesZones: true, ZoneMarker: true,
-		BatchSize: 100, BatchEvery: 2 * time.Second, Settle: 3 * time.Second,
+		BatchSize: 20, BatchEvery: 2 * time.Second, Settle: 3 * time.Second,
 	}
 }

@@ -1,0 +1,85 @@
+// Command backends writes the capability tables of docs/backends.md from the
+// drivers. It runs from the repository's root.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/frontage-io/frontage/internal/dns/backend/all"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+)
+
+const (
+	page  = "docs/backends.md"
+	begin = "<!-- Generated from the drivers by go generate. -->\n"
+	end   = "<!-- End of the generated part. -->\n"
+)
+
+type column struct {
+	title string
+	cell  func(driver.Variant) string
+}
+
+func yes(b bool) string {
+	if b {
+		return "yes"
+	}
+	return "no"
+}
+
+var holds = []column{
+	{"Types refused", func(v driver.Variant) string {
+		return cmp.Or(strings.ReplaceAll(strings.Trim(fmt.Sprint(v.Lacks), "[]"), " ", ", "), "none")
+	}},
+	{"TTL", func(v driver.Variant) string { return fmt.Sprintf("%d to %d", v.MinTTL, v.MaxTTL) }},
+	{"Values in a set", func(v driver.Variant) string { return strconv.Itoa(min(cmp.Or(v.MaxValues, 100), 100)) }},
+	{"Bytes in a value, a set", func(v driver.Variant) string { return fmt.Sprintf("%d, %d", v.MaxValueBytes, v.MaxSetBytes) }},
+	{"CNAME at the apex", func(v driver.Variant) string { return yes(v.ApexCNAME) }},
+	{"Creates zones", func(v driver.Variant) string { return yes(v.ManagesZones) }},
+}
+
+var writes = []column{
+	{"Record marker", func(v driver.Variant) string { return string(v.Markers) }},
+	{"Transactions", func(v driver.Variant) string { return yes(v.Atomic) }},
+	{"Preconditions", func(v driver.Variant) string { return yes(v.Conditional) }},
+	{"Quota kept to", func(v driver.Variant) string { return v.Quota }},
+}
+
+func table(columns []column) string {
+	var b strings.Builder
+	b.WriteString("| Backend |")
+	for _, c := range columns {
+		fmt.Fprintf(&b, " %s |", c.title)
+	}
+	fmt.Fprintf(&b, "\n|---|%s\n", strings.Repeat("---|", len(columns)))
+	for _, d := range all.Drivers() {
+		for _, v := range d.Variants {
+			fmt.Fprintf(&b, "| [%s](backends/%s.md) |", v.Title, d.Name)
+			for _, c := range columns {
+				fmt.Fprintf(&b, " %s |", c.cell(v))
+			}
+			b.WriteString("\n")
+		}
+	}
+	return b.String()
+}
+
+func main() {
+	text, err := os.ReadFile(page)
+	if err != nil {
+		log.Fatal(err)
+	}
+	before, rest, _ := strings.Cut(string(text), begin)
+	_, after, ok := strings.Cut(rest, end)
+	if !ok {
+		log.Fatalf("%s lacks the lines %q and %q", page, begin, end)
+	}
+	if err := os.WriteFile(page, []byte(before+begin+"\n"+table(holds)+"\n"+table(writes)+"\n"+end+after), 0o600); err != nil {
+		log.Fatal(err)
+	}
+}

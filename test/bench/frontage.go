@@ -1,0 +1,141 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/test/harness"
+)
+
+func (b *bench) recordContender(t target) contender {
+	return contender{
+		target: t, calls: b.vendorCalls(t), answers: t == onBind,
+		object: func(i int) client.Object {
+			return harness.NewRecord(namespace, fmt.Sprint("r", i), t.config, t.fqdn(i), address)
+		},
+		ready: func(ctx context.Context, n int) error {
+			return b.AwaitAll(ctx, &dnsv1.RecordList{}, namespace, n, harness.RecordReady)
+		},
+	}
+}
+
+// setZones makes a config list only the given zones, so that calls are theirs alone.
+func (b *bench) setZones(t target, zones ...string) error {
+	cfg := &configv1.ClusterProviderConfig{}
+	if err := b.Kube.Get(b.ctx, client.ObjectKey{Name: t.config}, cfg); err != nil {
+		return err
+	}
+	patch := client.MergeFrom(cfg.DeepCopy())
+	cfg.Spec.Zones = nil
+	for _, z := range zones {
+		cfg.Spec.Zones = append(cfg.Spec.Zones, configv1.ZoneSelector{Name: z})
+	}
+	defer b.sleep(time.Second)
+	return b.Kube.Patch(b.ctx, cfg, patch)
+}
+
+// deploy patches the template of the packages' Deployments.
+func (b *bench) deploy(spec string) error {
+	o := &unstructured.Unstructured{}
+	o.SetAPIVersion("pkg.crossplane.io/v1beta1")
+	o.SetKind("DeploymentRuntimeConfig")
+	o.SetName("default")
+	return b.Kube.Patch(b.ctx, o, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"deploymentTemplate": {"spec": {"selector": {}, `+spec+`}}}}`)))
+}
+
+func (b *bench) records(t target) error {
+	if err := b.setZones(t, t.zone); err != nil {
+		return err
+	}
+	return b.compare(b.recordContender(t), "provider")
+}
+
+// large runs at the default poll interval: one zone on BIND, ten on Cloudflare.
+func (b *bench) large(t target) error {
+	c, zones := b.recordContender(t), []string{t.zone}
+	for t == onCloudflare && len(zones) < large/small {
+		zones = append(zones, fmt.Sprintf("zone%d.example", len(zones)))
+		if _, err := b.Control(b.ctx, http.MethodPost, "/cloudflare/zones", map[string]string{"name": zones[len(zones)-1], "plan": "pro"}); err != nil {
+			return err
+		}
+	}
+	c.object = func(i int) client.Object {
+		return harness.NewRecord(namespace, fmt.Sprint("r", i), t.config, target{zone: zones[i*len(zones)/large]}.fqdn(i), address)
+	}
+	err := errors.Join(b.setZones(t, zones...), b.RestartProvider(b.ctx, func() error {
+		return b.deploy(`"template": {"spec": {"containers": [{"name": "package-runtime", "env": [{"name": "POLL", "value": "1m"}]}]}}`)
+	}, "providerconfig", 1))
+	if err == nil {
+		b.sleep(5 * time.Second)
+		err = b.create(c, large)
+	}
+	if err == nil {
+		b.PeakMiB, err = b.peakMiB("provider")
+	}
+	if err != nil {
+		return err
+	}
+
+	calls, _, err := b.count(c, func() error {
+		return b.RestartProvider(b.ctx, func() error {
+			_, err := b.Control(b.ctx, http.MethodPost, "/provider/kill", nil)
+			return err
+		}, "managed/record", large)
+	})
+	listings, err1 := b.Metric(b.ctx, "frontage_zone_listings_total")
+	peak, err2 := b.peakMiB("provider")
+	b.RestartWrites, b.RestartListings, b.PeakMiB = calls.Writes, int(listings), max(b.PeakMiB, peak)
+	return errors.Join(err, err1, err2)
+}
+
+func (b *bench) composites() error {
+	c := b.recordContender(onBind)
+	c.object = func(i int) client.Object {
+		return &compositev1.DNSRecord{
+			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("r", i)},
+			Spec:       compositev1.DNSRecordSpec{Name: dnsv1.Name(onBind.fqdn(i)), RecordSet: dnsv1.RecordSet{Type: "A", Values: []string{address}}},
+		}
+	}
+	opened := map[string]bool{}
+	ready := func(o client.Object) bool {
+		var xr struct {
+			Status xpv2.ConditionedStatus `json:"status"`
+		}
+		if u, ok := o.(*unstructured.Unstructured); !ok || runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, &xr) != nil {
+			return false
+		}
+		if xr.Status.GetCondition("Responsive").Status == corev1.ConditionFalse {
+			opened[o.GetName()] = true
+		}
+		return xr.Status.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue
+	}
+	c.ready = func(ctx context.Context, n int) error {
+		list := &unstructured.UnstructuredList{}
+		list.SetGroupVersionKind(compositev1.GroupVersion.WithKind("DNSRecordList"))
+		return b.AwaitAll(ctx, list, namespace, n, ready)
+	}
+	// The second look sees a breaker that opened after its composite was Ready.
+	if err := b.create(c, small); err != nil {
+		return err
+	}
+	errs := []error{c.ready(b.ctx, small), nil, nil, nil}
+	b.Breakers = len(opened)
+	b.PeakMiB, errs[1] = b.peakMiB("provider")
+	b.FunctionMiB, errs[2] = b.peakMiB("function")
+	b.CoreMiB, errs[3] = b.peakMiB("crossplane")
+	return errors.Join(errs...)
+}

@@ -1,0 +1,91 @@
+// Command bench measures Frontage and its baselines, each on a fresh sandbox,
+// and prints the tables of docs/performance.md.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"regexp"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/frontage-io/frontage/test/harness"
+)
+
+type scenario struct {
+	name string
+	run  func(*bench) error
+}
+
+func scenarios() []scenario {
+	return []scenario{
+		{"floor", func(b *bench) error { return b.stock(inMemory) }},
+		{"per-record", func(b *bench) error { return b.stock(perRecord) }},
+		{"external-dns-bind", func(b *bench) error { return b.externalDNS(onBind) }},
+		{"external-dns-bind-eager", func(b *bench) error { return b.externalDNS(onBind, "--min-event-sync-interval=1ms") }},
+		{"external-dns-cloudflare", func(b *bench) error { return b.externalDNS(onCloudflare) }},
+		{"frontage-bind", func(b *bench) error { return b.records(onBind) }},
+		{"frontage-cloudflare", func(b *bench) error { return b.records(onCloudflare) }},
+		{"large-bind", func(b *bench) error { return b.large(onBind) }},
+		{"large-cloudflare", func(b *bench) error { return b.large(onCloudflare) }},
+		{"composites", (*bench).composites},
+	}
+}
+
+type runCmd struct {
+	Only    *regexp.Regexp `default:"." help:"Run only the scenarios whose names match."`
+	Profile string         `help:"Write a CPU and a heap profile of the provider for each scenario into this folder." type:"existingdir"`
+}
+
+func main() {
+	var cli struct {
+		Run   runCmd   `cmd:"" default:"withargs" help:"Run the benchmarks."`
+		Stock stockCmd `cmd:"" help:"Be the stock reconciler of a baseline." hidden:""`
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	k := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)))
+	k.FatalIfErrorf(k.Run())
+}
+
+// Run runs the scenarios.
+func (c *runCmd) Run(ctx context.Context) error {
+	results := results{}
+	for _, s := range scenarios() {
+		if !c.Only.MatchString(s.name) {
+			continue
+		}
+		fmt.Fprint(os.Stderr, s.name, ": ")
+		r, err := c.measure(ctx, s)
+		if err != nil {
+			return fmt.Errorf("%s: %w", s.name, err)
+		}
+		fmt.Fprintf(os.Stderr, "%+v\n", r)
+		results[s.name] = r
+	}
+	results.print(os.Stdout)
+	return nil
+}
+
+func (c *runCmd) measure(ctx context.Context, s scenario) (result, error) {
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Minute)
+	defer cancel()
+	box, err := harness.Start(ctx, "bench", io.Discard)
+	if err != nil {
+		return result{}, err
+	}
+	defer box.Stop(context.WithoutCancel(ctx)) //nolint:errcheck // It ends with this process anyway.
+	b := &bench{Sandbox: box, ctx: ctx}
+	if c.Profile != "" {
+		b.profile = c.Profile + "/" + s.name
+	}
+	// Crossplane is still busy for a moment after it says that all is healthy.
+	b.sleep(5 * time.Second)
+	err = s.run(b)
+	return b.result, err
+}

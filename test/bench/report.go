@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"time"
+)
+
+// results are by scenario. A row whose scenarios did not all run is left out.
+type results map[string]result
+
+func seconds(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}
+
+func (rs results) print(w io.Writer) {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s/%s, %d cores, %s\n\n| Measure | Frontage | Compared with | Target | Met |\n|---|---|---|---|---|\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
+	row := func(needs, measure, ours, theirs, target string, met bool) {
+		for name := range strings.FieldsSeq(needs) {
+			if _, ran := rs[name]; !ran {
+				return
+			}
+		}
+		verdict := map[bool]string{true: "yes", false: "**no**"}[met]
+		if target == "" {
+			verdict = ""
+		}
+		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s |\n", measure, ours, theirs, target, verdict)
+	}
+	timed := func(needs, measure string, ours, theirs time.Duration, peer string, most float64) {
+		ratio, target := ours.Seconds()/theirs.Seconds(), ""
+		if most > 0 {
+			target = fmt.Sprintf("≤ %g ×", most)
+		}
+		row(needs, measure, fmt.Sprintf("%s (%.3g ×)", seconds(ours), ratio), peer+": "+seconds(theirs), target, ratio <= most)
+	}
+	f := fmt.Sprintf
+	floor, each, bind, cf := rs["floor"], rs["per-record"], rs["frontage-bind"], rs["frontage-cloudflare"]
+	edBind, eager, edCF := rs["external-dns-bind"], rs["external-dns-bind-eager"], rs["external-dns-cloudflare"]
+	const onBind, onEager, onCF = "frontage-bind external-dns-bind", "frontage-bind external-dns-bind-eager", "frontage-cloudflare external-dns-cloudflare"
+
+	timed(onBind, "One new Record among 1,000, to BIND's answer, median", bind.Single, edBind.Single, "external-dns", 0.1)
+	timed(onEager, "The same", bind.Single, eager.Single, "eager external-dns", 0)
+	timed("frontage-bind floor", "1,000 Records on BIND, all Ready", bind.Ready, floor.Ready, "floor", 1)
+	timed("frontage-cloudflare floor", "1,000 Records on Cloudflare, all Ready", cf.Ready, floor.Ready, "floor", 1)
+	timed(onCF, "The same", cf.Ready, edCF.Ready, "external-dns, all stored", 0)
+	timed(onBind, "1,000 Records, all answered by BIND", bind.Answered, edBind.Answered, "external-dns", 2)
+	timed(onEager, "The same", bind.Answered, eager.Answered, "eager external-dns", 0)
+	writes := func(r result) float64 { return float64(r.Writes) / small }
+	row(onBind+" floor", "Kubernetes writes per Record created", f("%.1f", writes(bind)), f("floor: %.1f; external-dns: %.1f", writes(floor), writes(edBind)), "≤ 6", writes(bind) <= 6)
+	row(onCF+" per-record", "Cloudflare calls to create 1,000", f("%d, %d throttled", cf.Calls, cf.Throttled),
+		f("per record: %d; external-dns: %d", each.Calls, edCF.Calls), "≤ 40, none throttled", cf.Calls <= 40 && cf.Throttled == 0)
+	row(onCF+" per-record", "Idle Cloudflare calls per poll", f("%.1f", cf.IdleCalls), f("per record: %.0f; external-dns: %.1f", each.IdleCalls, edCF.IdleCalls), "≤ 2", cf.IdleCalls <= 2)
+	row(onBind, "Idle BIND queries per poll", f("%.1f (SOA)", bind.IdleCalls), f("external-dns: %.1f (zone transfer)", edBind.IdleCalls), "1", bind.IdleCalls <= 1)
+	row(onBind+" frontage-cloudflare floor", "Idle Kubernetes writes per poll", f("%.0f", bind.IdleWrites+cf.IdleWrites),
+		f("floor: %.0f; external-dns: %.0f", floor.IdleWrites, edBind.IdleWrites), "0", bind.IdleWrites+cf.IdleWrites == 0)
+	row(onBind+" floor", "Peak memory with 1,000", f("%d MiB", bind.PeakMiB), f("floor: %d MiB; external-dns: %d MiB", floor.PeakMiB, edBind.PeakMiB), "", true)
+	for _, l := range []struct {
+		config, where string
+		zones         int
+	}{{"bind", "one BIND zone", 1}, {"cloudflare", "ten Cloudflare zones", 10}} {
+		name := "large-" + l.config
+		r := rs[name]
+		timed(name+" frontage-"+l.config, "10,000 Records in "+l.where+", all Ready", r.Ready, rs["frontage-"+l.config].Ready, "1,000", 12)
+		row(name, "Their peak memory, a restart included", f("%d MiB", r.PeakMiB), "", "< 250 MiB", r.PeakMiB < 250)
+		row(name, "Their restart", f("%d writes, %d listed", r.RestartWrites, r.RestartListings), "", "no write, one listing a zone", r.RestartWrites == 0 && r.RestartListings == l.zones)
+	}
+	xr := rs["composites"]
+	row("composites", "1,000 DNSRecords, all Ready", seconds(xr.Ready), "", "", true)
+	row("composites", "Their peak memory", f("provider %d MiB, function %d MiB", xr.PeakMiB, xr.FunctionMiB), f("Crossplane core: %d MiB", xr.CoreMiB), "", true)
+	row("composites", "Their circuit breakers that opened", f("%d", xr.Breakers), "", "0", xr.Breakers == 0)
+	fmt.Fprint(w, b.String())
+}

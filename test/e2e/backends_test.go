@@ -1,0 +1,210 @@
+package e2e
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/backend/all"
+	"github.com/frontage-io/frontage/internal/dns/backend/driver"
+	"github.com/frontage-io/frontage/internal/quota"
+)
+
+// configs are the sandbox's, one for each backend.
+var configs = []string{"bind", "cloudflare", "route53", "azure", "azure-private", "ionos", "desec", "gcore"}
+
+// A hand reads and writes a config's first zone beside the provider. It uses
+// the provider's own client, which the conformance suite vouches for.
+type hand struct {
+	team
+	config string
+	// vendor is the simulator's name under the control URL.
+	vendor  string
+	backend backend.Backend
+	zone    backend.Zone
+}
+
+func (tm team) hand(config string) hand {
+	tm.Helper()
+	h := hand{team: tm, config: config}
+	var cfg configv1.ClusterProviderConfig
+	tm.must(box.Kube.Get(tm.Context(), client.ObjectKey{Name: config}, &cfg))
+	for _, d := range all.Drivers() {
+		s := d.Settings(cfg.Spec.Vendors)
+		if s == nil {
+			continue
+		}
+		env := driver.Env{Endpoint: s.Endpoint, Budget: quota.NewBudget(quota.RealClock{}), Percent: 100}
+		for _, ref := range s.Secrets {
+			var secret corev1.Secret
+			tm.must(box.Kube.Get(tm.Context(), client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, &secret))
+			env.Secrets = append(env.Secrets, string(secret.Data[ref.Key]))
+		}
+		if env.Endpoint == "" {
+			tm.Fatalf("the config %s has no endpoint in the sandbox", config)
+		}
+		var err error
+		h.backend, err = s.Open(env)
+		tm.must(err)
+		h.vendor = d.Name
+	}
+	zones := h.zones(cfg.Spec.Zones[0].Name)
+	tm.equal("zones of "+config, 1, len(zones))
+	h.zone = zones[0]
+	return h
+}
+
+func (h hand) zones(name string) (zones []backend.Zone) {
+	h.Helper()
+	h.eventually(func() (err error) {
+		zones, err = h.backend.Zones(h.Context(), []string{name})
+		return err
+	})
+	return slices.DeleteFunc(zones, func(z backend.Zone) bool { return z.Name != name })
+}
+
+func (h hand) name(label string) string { return label + "." + h.ns + "." + h.zone.Name }
+
+// list returns the team's sets, in order.
+func (h hand) list() (sets []dns.Set) {
+	h.Helper()
+	h.eventually(func() (err error) {
+		sets, err = h.backend.List(h.Context(), h.zone)
+		return err
+	})
+	sets = slices.DeleteFunc(sets, func(s dns.Set) bool { return !dns.Covers(h.ns+"."+h.zone.Name, s.Name) })
+	slices.SortFunc(sets, func(a, b dns.Set) int { return cmp.Compare(a.String(), b.String()) })
+	return sets
+}
+
+// show returns the team's sets as "name type values".
+func (h hand) show() (lines []string) {
+	h.Helper()
+	for _, s := range h.list() {
+		lines = append(lines, fmt.Sprint(s, " ", s.Texts()))
+	}
+	return lines
+}
+
+func (h hand) write(c dns.Change) error {
+	_, err := h.backend.Apply(h.Context(), h.zone, []dns.Change{c})
+	return err
+}
+
+func TestZoneAndRecordOnEveryCloud(t *testing.T) {
+	t.Parallel()
+	for _, config := range configs[1:] {
+		t.Run(config, func(t *testing.T) {
+			t.Parallel()
+			tm := newTeam(t)
+			h, name := tm.hand(config), tm.ns+".example"
+			cfg := tm.variant(config, "", func(s *configv1.ProviderConfigSpec) { s.Zones = []configv1.ZoneSelector{{Name: name}} })
+			z := tm.apply("Zone", "site", "%s, forProvider: {name: %s}", uses(cfg.Name), name)
+			r := tm.apply("DNSRecord", "www", "name: www.%s.%s, type: A, values: [192.0.2.1]", tm.ns, name)
+			tm.ready(z, r)
+			h.zone = h.zones(name)[0]
+			tm.equal("sets", []string{h.name("www") + " A [192.0.2.1]"}, h.show())
+			if at := as[dnsv1.Zone](tm, z).AtProvider; at.Marker == "" || len(at.NameServers) == 0 && config != "azure-private" {
+				t.Errorf("status is %+v; want a marker and name servers", at)
+			}
+			tm.delete(z, r)
+			tm.equal("zones", 0, len(h.zones(name)))
+		})
+	}
+}
+
+func TestRefusedByName(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	for config, tc := range map[string]struct{ spec, says string }{
+		"azure-private": {"type: CAA, values: [0 issue ca.example.net]", "CAA"},
+		"desec":         {"type: A, ttl: 60, values: [192.0.2.1]", "ttl"},
+		"gcore":         {"type: A, route53: {alias: {name: lb.example.net}}", "route53"},
+	} {
+		r := tm.record(config, config, "name: www.%s.%s.example, %s", tm.ns, config, tc.spec)
+		tm.await(r, "Ready=False/Unsupported", tc.says)
+		tm.delete(r)
+	}
+	cfg := tm.variant("ionos", "", func(s *configv1.ProviderConfigSpec) { s.Zones = nil })
+	tm.await(tm.apply("Zone", "private", "%s, forProvider: {name: %s.example, privateNetworks: [id: x]}", uses(cfg.Name), tm.ns), "Ready=False/Unsupported", "privateNetworks")
+}
+
+func TestTenantsGetNoAmbientIdentity(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	const guid = "00000000-0000-0000-0000-000000000000"
+	for name, block := range map[string]string{
+		"pod":      "route53: {podIdentity: true}",
+		"role":     "route53: {assumeRole: {arn: 'arn:aws:iam::123456789012:role/dns'}, accessKey: {idSecretRef: {name: s, key: id}, secretRef: {name: s, key: secret}}}",
+		"workload": fmt.Sprintf("azure: {workloadIdentity: true, tenantID: %[1]s, clientID: %[1]s, subscriptionID: %[1]s, resourceGroup: dns}", guid),
+	} {
+		tm.await(tm.apply("ProviderConfig", name, "ownerID: tenant, %s", block), "Healthy=False/Forbidden", "ClusterProviderConfig")
+	}
+}
+
+func TestRoute53RoutingAndAliases(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	h := tm.hand("route53")
+	weighted := func(id, value string) *object {
+		return tm.record(id, "route53", "name: %s, type: A, values: [%s], route53: {setIdentifier: %s, weight: 50}", h.name("www"), value, id)
+	}
+	blue, green := weighted("blue", "192.0.2.1"), weighted("green", "192.0.2.2")
+	tm.ready(blue, green)
+	alias := tm.apply("DNSRecord", "alias", "name: %s, type: A, route53: {alias: {name: %s}}", h.name("alias"), h.name("WWW"))
+	plain := tm.record("plain", "route53", "name: %s, type: A, values: [192.0.2.3]", h.name("www"))
+	tm.ready(alias)
+	tm.await(plain, "Ready=False/Conflict", "routing policy")
+	tm.equal("external name", h.name("www")+"/A/blue", blue.GetAnnotations()["crossplane.io/external-name"])
+	tm.equal("sets", []string{
+		h.name("alias") + " A [" + h.name("www") + ".]", h.name("www") + ` A "blue" [192.0.2.1]`, h.name("www") + ` A "green" [192.0.2.2]`,
+	}, h.show())
+
+	// Route 53 would give the sibling the new TTL too, so that waits for both to ask.
+	tm.edit(blue, "ttl: 60")
+	tm.await(blue, "Ready=False/Conflict", "TTL")
+	tm.edit(green, "ttl: 60")
+	tm.ready(blue, green)
+
+	tm.delete(alias, plain)
+	tm.delete(blue, green)
+	tm.eventually(func() error {
+		if left := h.show(); len(left) > 0 {
+			return fmt.Errorf("%q is left", left)
+		}
+		return nil
+	})
+}
+
+func TestRoute53PublicAndPrivateZoneOfOneName(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	h, name := tm.hand("route53"), tm.ns+".example"
+	for _, horizon := range []struct {
+		suffix, networks, value string
+		zoneType                configv1.ZoneType
+	}{
+		{"-public", "", "192.0.2.1", configv1.ZonePublic},
+		{"-private", "privateNetworks: [{id: vpc-0123abcd, region: eu-west-1}]", "10.0.0.1", configv1.ZonePrivate},
+	} {
+		cfg := tm.variant("route53", horizon.suffix, func(s *configv1.ProviderConfigSpec) {
+			s.Zones, s.Route53.ZoneType = []configv1.ZoneSelector{{Name: name}}, horizon.zoneType
+		})
+		z := tm.apply("Zone", cfg.Name, "%s, forProvider: {name: %s, %s}", uses(cfg.Name), name, horizon.networks)
+		tm.ready(z, tm.apply("DNSRecord", cfg.Name, "name: www.%s.%s, type: A, values: [%s], integrations: [%s]", tm.ns, name, horizon.value, cfg.Name))
+		h.zone.ID, h.zone.Name = as[dnsv1.Zone](tm, z).AtProvider.ID, name
+		tm.equal(cfg.Name, []string{h.name("www") + " A [" + horizon.value + "]"}, h.show())
+	}
+	both := tm.variant("route53", "-both", func(s *configv1.ProviderConfigSpec) { s.Zones = []configv1.ZoneSelector{{Name: name}} })
+	tm.await(tm.object("ClusterProviderConfig", both.Name, ""), "Healthy=False", "several zones")
+	tm.patch(both, "spec: {zones: [{name: %s, id: %s}]}", name, h.zone.ID)
+	tm.await(tm.object("ClusterProviderConfig", both.Name, ""), "Healthy=True")
+}

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+func TestTenantRoles(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	tm.create(&rbacv1.RoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Namespace: tm.ns, Name: "edit"},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "edit"},
+		Subjects:   []rbacv1.Subject{{Kind: "User", Name: tm.ns}},
+	})
+	cfg := rest.CopyConfig(box.Config)
+	cfg.Impersonate.UserName = tm.ns
+	tenant, err := client.New(cfg, client.Options{})
+	tm.must(err)
+
+	r := tm.object("Record", "www", "%s, forProvider: {name: %s, type: A, values: [192.0.2.1]}", uses("bind"), tm.vendor("bind").name("www"))
+	tm.eventually(func() error { return tenant.Create(t.Context(), r) })
+	tm.must(tenant.Create(t.Context(), tm.object("DNSRecordClaim", "www", "name: %s, type: A, values: [192.0.2.1]", tm.vendor("bind").name("claim"))))
+	for what, err := range map[string]error{
+		"write a status":        tenant.Status().Update(t.Context(), r),
+		"read a cluster config": tenant.Get(t.Context(), client.ObjectKey{Name: "bind"}, tm.object("ClusterProviderConfig", "bind", "")),
+	} {
+		if !kerrors.IsForbidden(err) {
+			t.Errorf("a tenant can %s: %v", what, err)
+		}
+	}
+}
+
+func TestCrossplaneConventions(t *testing.T) {
+	t.Parallel()
+	tm := newTeam(t)
+	r := tm.record("www", "bind", "name: %s, type: A, values: [192.0.2.1]", tm.vendor("bind").name("www"))
+	tm.patch(r, "metadata: {annotations: {crossplane.io/reconcile-requested-at: once}}")
+	tm.eventually(func() error {
+		if got := as[struct {
+			Status struct{ LastHandledReconcileAt string }
+		}](tm, r).Status; got.LastHandledReconcileAt != "once" {
+			return fmt.Errorf("the request is not acknowledged: %+v", got)
+		}
+		for _, name := range []string{
+			"crossplane_managed_resource_exists", "crossplane_managed_resource_ready", "crossplane_managed_resource_synced",
+			"crossplane_managed_resource_first_time_to_readiness_seconds_count", "upjet_resource_external_api_calls_total",
+		} {
+			if n, err := box.Metric(t.Context(), name, "Kind=Record", "rfc2136"); err != nil || n == 0 {
+				return fmt.Errorf("%s is %g (%v)", name, n, err) //nolint:errorlint // It may be nil.
+			}
+		}
+		return nil
+	})
+	var lease coordinationv1.Lease
+	tm.must(box.Kube.Get(t.Context(), client.ObjectKey{Namespace: "crossplane-system", Name: "provider-frontage"}, &lease))
+	if lease.Spec.HolderIdentity == nil || *lease.Spec.HolderIdentity == "" {
+		t.Error("the provider works without holding the lease")
+	}
+}
