@@ -4,6 +4,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -88,6 +90,10 @@ func (f *flags) Validate() error {
 func (f *flags) run() error {
 	log := zap.New(zap.UseDevMode(f.Debug)).WithName("frontage")
 	ctrl.SetLogger(log)
+	if os.Getenv("GOGC") == "" {
+		// The heap is mostly caches, and the provider waits more than it computes.
+		debug.SetGCPercent(50)
+	}
 	mgr, err := f.manager()
 	if err != nil {
 		return fmt.Errorf("cannot create the manager: %w", err)

@@ -26,7 +26,7 @@ const (
 	address   = "192.0.2.1"
 	small     = 1000
 	large     = 10000
-	// poll is the sandbox's interval. The stock reconcilers have their default,
+	// poll is the sandbox's interval. The baselines have their default,
 	// as polls would otherwise weigh on their time to create.
 	stockPoll = time.Minute
 	poll      = 10 * time.Second
@@ -60,7 +60,7 @@ type result struct {
 
 type bench struct {
 	*harness.Sandbox
-	ctx context.Context //nolint:containedctx // It lasts for one scenario.
+	ctx context.Context
 	result
 	profile string
 }
@@ -129,6 +129,10 @@ func (b *bench) create(c contender, n int) error {
 		}
 		if b.profile != "" {
 			g.Go(func() error { return b.saveProfile("profile?seconds=6", ".cpu") })
+			g.Go(func() error {
+				profile, err := b.Raw(ctx, "/debug/pprof/profile?seconds=6")
+				return errors.Join(err, os.WriteFile(b.profile+".apiserver", profile, 0o600))
+			})
 		}
 		if err := g.Wait(); err != nil {
 			return err
@@ -168,7 +172,7 @@ func (b *bench) idle(c contender) error {
 	if c.slowPolls {
 		interval, polls = stockPoll, 1
 	}
-	b.sleep(poll + poll/2)
+	b.sleep(poll + poll/2) // For what the writes set off.
 	calls, writes, err := b.count(c, func() error { b.sleep(time.Duration(polls) * interval); return nil })
 	b.IdleCalls, b.IdleWrites = float64(calls.Reads+calls.Writes)/polls, float64(writes)/polls
 	return err

@@ -39,7 +39,7 @@ func scenarios() []scenario {
 
 type runCmd struct {
 	Only    *regexp.Regexp `default:"." help:"Run only the scenarios whose names match."`
-	Profile string         `help:"Write a CPU and a heap profile of the provider for each scenario into this folder." type:"existingdir"`
+	Profile string         `help:"Write profiles of the provider and the API server into this folder." type:"existingdir"`
 }
 
 func main() {

@@ -89,7 +89,7 @@ func (b *bench) externalDNS(t target, more ...string) error {
 	b.sleep(time.Second)
 
 	args := append(more, "--kubeconfig="+b.Kubeconfig, "--source=crd", "--policy=sync", "--txt-owner-id=bench", "--domain-filter="+t.zone,
-		"--events", "--interval="+poll.String(), "--kube-api-qps=1000", "--kube-api-burst=1000", "--metrics-address=127.0.0.1:0")
+		"--events", "--kube-api-qps=1000", "--kube-api-burst=1000", "--metrics-address=127.0.0.1:0")
 	if t == onBind {
 		args = append(args, "--provider=rfc2136", "--rfc2136-host=127.0.0.1", "--rfc2136-port="+strconv.Itoa(b.BindPort), "--rfc2136-zone="+t.zone,
 			"--rfc2136-axfr", "--rfc2136-batch-change-size=200", "--rfc2136-tsig-keyname=sandbox", "--rfc2136-tsig-secret-alg=hmac-sha256",
@@ -103,7 +103,7 @@ func (b *bench) externalDNS(t target, more ...string) error {
 	}
 	defer stop()
 
-	c := contender{target: t, calls: b.vendorCalls(t), answers: t == onBind, object: func(i int) client.Object {
+	c := contender{target: t, calls: b.vendorCalls(t), answers: t == onBind, slowPolls: true, object: func(i int) client.Object {
 		o := &unstructured.Unstructured{}
 		_ = o.UnmarshalJSON(fmt.Appendf(nil, `{"apiVersion": "externaldns.k8s.io/v1alpha1", "kind": "DNSEndpoint", "metadata": {"namespace": %q, "name": "r%d"},
 			"spec": {"endpoints": [{"dnsName": %q, "recordType": "A", "recordTTL": 300, "targets": [%q]}]}}`, namespace, i, t.fqdn(i), address)) // Create reports a bad one.

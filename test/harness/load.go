@@ -69,6 +69,15 @@ func RecordReady(o client.Object) bool {
 	return ok && r.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue
 }
 
+// Raw reads a path of the API server.
+func (s *Sandbox) Raw(ctx context.Context, path string) ([]byte, error) {
+	d, err := discovery.NewDiscoveryClientForConfig(s.Config)
+	if err != nil {
+		return nil, err
+	}
+	return d.RESTClient().Get().RequestURI(path).DoRaw(ctx)
+}
+
 // Writes are write requests to the API server, refused ones included.
 type Writes struct {
 	// Objects are those for Frontage's and external-dns's kinds.
@@ -82,11 +91,7 @@ func (w Writes) Total() int { return w.Objects + w.Events }
 
 // KubeWrites returns the API server's own counts.
 func (s *Sandbox) KubeWrites(ctx context.Context) (w Writes, err error) {
-	d, err := discovery.NewDiscoveryClientForConfig(s.Config)
-	if err != nil {
-		return w, err
-	}
-	text, err := d.RESTClient().Get().AbsPath("/metrics").DoRaw(ctx)
+	text, err := s.Raw(ctx, "/metrics")
 	for line := range strings.Lines(string(text)) {
 		n := int(Sum(line, "apiserver_request_total", `verb="POST"`, `verb="PUT"`, `verb="PATCH"`, `verb="APPLY"`, `verb="DELETE"`))
 		switch {

@@ -84,7 +84,7 @@ func (r *reconciler) setFinalizer(ctx context.Context, o client.Object, name str
 	if meta.FinalizerExists(o, name) == want {
 		return nil
 	}
-	patch := client.MergeFromWithOptions(o.DeepCopyObject().(client.Object), client.MergeFromWithOptimisticLock{}) //nolint:forcetypeassert // A copy has the same type.
+	patch := client.MergeFromWithOptions(o.DeepCopyObject().(client.Object), client.MergeFromWithOptimisticLock{})
 	if want {
 		meta.AddFinalizer(o, name)
 	} else {

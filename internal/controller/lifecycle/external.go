@@ -81,7 +81,7 @@ func (c *connector[T]) connect(ctx context.Context, mg T) (*connection.Connectio
 	case err != nil:
 		return nil, err
 	case meta.WasDeleted(mg) && cfg.GetSpec().DeletionPolicy == configv1.DeletionRetain:
-		return nil, nil //nolint:nilnil // See above.
+		return nil, nil
 	case meta.WasDeleted(cfg) && !meta.FinalizerExists(mg, managed.FinalizerName):
 		return nil, fmt.Errorf("spec.providerConfigRef: %s is being deleted, and takes no new resources: name another", ref)
 	}
@@ -169,7 +169,9 @@ func setReady(mg Managed, c xpv2.Condition) {
 }
 
 func (e *external[T]) Create(ctx context.Context, mg T) (managed.ExternalCreation, error) {
-	return managed.ExternalCreation{}, wrote(ctx, e.client.Create(ctx, e.conn, mg))
+	err := e.client.Create(ctx, e.conn, mg)
+	sessionOf(ctx).created = err == nil
+	return managed.ExternalCreation{}, wrote(ctx, err)
 }
 
 func (e *external[T]) Update(ctx context.Context, mg T) (managed.ExternalUpdate, error) {

@@ -17,6 +17,7 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/reconciler/reconciliationpolicy"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -77,6 +78,7 @@ func (k Kind[T]) setup(ctx context.Context, e *Env, queue *Queue) error {
 	backoff := reconciliationpolicy.NewExponentialFailureRateLimiter(time.Second, time.Minute)
 	var r reconcile.Reconciler = &reconciler[T]{
 		kind: k, env: e, queue: queue, lanes: newLanes(e.MaxConcurrentReconciles), backoff: backoff,
+		rush:  newRush(func(key types.NamespacedName) { queue.Add(key, 0) }),
 		inner: managed.NewReconciler(sessionManager{mgr}, resource.ManagedKind(k.GVK), k.options(e, name, events)...),
 	}
 	r = reconciliationpolicy.NewReconciler(r, mgr, k.GVK, reconciliationpolicy.WithRateLimiter(backoff), reconciliationpolicy.WithSource(e.policy))
@@ -91,7 +93,7 @@ func (k Kind[T]) setup(ctx context.Context, e *Env, queue *Queue) error {
 
 func (k Kind[T]) index(ctx context.Context, mgr ctrl.Manager, field string, value func(T) string) error {
 	return mgr.GetFieldIndexer().IndexField(ctx, k.New(), field, func(o client.Object) []string {
-		return []string{value(o.(T))} //nolint:forcetypeassert // The index is of T.
+		return []string{value(o.(T))}
 	})
 }
 
@@ -111,7 +113,7 @@ func (k Kind[T]) options(e *Env, name string, events event.Recorder) []managed.R
 			if k.Resolve == nil {
 				return nil
 			}
-			if changed, err := k.Resolve(ctx, mg.(T)); err != nil || !changed { //nolint:forcetypeassert // The reconciler is of T.
+			if changed, err := k.Resolve(ctx, mg.(T)); err != nil || !changed {
 				return err
 			}
 			return Persist(ctx)
@@ -132,7 +134,7 @@ func (e *Env) interval(mg resource.Managed, d time.Duration) time.Duration {
 	if mg.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
 		return min(d, e.PollInterval)
 	}
-	return d - rand.N(d/10+1) //nolint:gosec // Jitter.
+	return d - rand.N(d/10+1)
 }
 
 // policy never fails, since that would skip the reconcile without a word.
@@ -149,7 +151,7 @@ func (e *Env) policy(ctx context.Context, _ client.Client, mg resource.Managed) 
 // usage wakes a config that gains or loses a user.
 func (e *Env) usage() handler.EventHandler {
 	type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-	ref := func(o client.Object) connection.Ref { return connection.RefOf(o.(resource.ModernManaged)) } //nolint:forcetypeassert // Only such are watched.
+	ref := func(o client.Object) connection.Ref { return connection.RefOf(o.(resource.ModernManaged)) }
 	wake := func(r connection.Ref) {
 		if r.Namespace != "" {
 			e.Configs.Add(r.Key(), 0) // Its Secret must be held before a namespace deletion takes it.

@@ -33,6 +33,7 @@ type reconciler[T Managed] struct {
 	env     *Env
 	queue   *Queue
 	lanes   *lanes
+	rush    *rush
 	backoff *reconciliationpolicy.ExponentialFailureRateLimiter
 	inner   reconcile.Reconciler
 
@@ -55,6 +56,9 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (r
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}
+	if r.rush.holds(req.NamespacedName, mg.GetGeneration()) {
+		return reconcile.Result{}, nil
+	}
 	if r.behind(req, mg.GetResourceVersion()) {
 		return reconcile.Result{RequeueAfter: cacheLag}, nil
 	}
@@ -65,17 +69,18 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (r
 	defer r.lanes.leave(lane)
 
 	s := &session{kube: r.env.Manager.GetClient(), kind: r.kind.GVK}
+	cached := mg.GetResourceVersion()
 	s.keep(mg)
 	s.working = clone(mg)
 	result, err := r.run(context.WithValue(ctx, sessionKey{}, s), s, req)
-	if version := s.stored.GetResourceVersion(); version != mg.GetResourceVersion() {
+	if version := s.stored.GetResourceVersion(); version != cached {
 		r.written.Store(req, version)
 	}
 	switch {
 	case kerrors.IsConflict(err), kerrors.IsNotFound(err):
 		return reconcile.Result{RequeueAfter: cacheLag}, nil
 	case err == nil && !s.retryAt.IsZero():
-		return reconcile.Result{RequeueAfter: max(time.Until(s.retryAt), 0) + rand.N(time.Second) + 1}, nil //nolint:gosec // Jitter.
+		return reconcile.Result{RequeueAfter: max(time.Until(s.retryAt), 0) + rand.N(time.Second) + 1}, nil
 	}
 	return result, err
 }
@@ -83,6 +88,9 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (r
 // run looks again straight after a write, so that one status tells the outcome.
 func (r *reconciler[T]) run(ctx context.Context, s *session, req reconcile.Request) (reconcile.Result, error) {
 	result, err := r.inner.Reconcile(ctx, req)
+	if err == nil && s.created && r.rush.created(req.NamespacedName, s.stored.GetGeneration()) {
+		return reconcile.Result{}, nil
+	}
 	if err == nil && s.again {
 		s.again = false
 		if result, err = r.inner.Reconcile(ctx, req); s.again {
@@ -101,7 +109,7 @@ func (r *reconciler[T]) run(ctx context.Context, s *session, req reconcile.Reque
 // write. Working from it would only end in a refused write.
 func (r *reconciler[T]) behind(req reconcile.Request, cached string) bool {
 	if written, ok := r.written.Load(req); ok {
-		if order, err := resourceversion.CompareResourceVersion(cached, written.(string)); err == nil && order < 0 { //nolint:forcetypeassert // Only strings are stored.
+		if order, err := resourceversion.CompareResourceVersion(cached, written.(string)); err == nil && order < 0 {
 			return true
 		}
 		r.written.Delete(req)

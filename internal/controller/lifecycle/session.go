@@ -9,6 +9,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,6 +26,8 @@ type session struct {
 	// reconciler has made it.
 	stored, working client.Object
 
+	// created is whether the resource was just created at its vendor.
+	created bool
 	// again asks for a second pass, and retryAt for a retry at that time.
 	again   bool
 	retryAt time.Time
@@ -33,25 +36,36 @@ type session struct {
 type sessionKey struct{}
 
 func sessionOf(ctx context.Context) *session {
-	return ctx.Value(sessionKey{}).(*session) //nolint:forcetypeassert // Every reconcile has one.
+	return ctx.Value(sessionKey{}).(*session)
 }
 
 // Persist writes the metadata and spec of the resource under reconciliation
 // now, for what must be on record before a vendor call.
-func Persist(ctx context.Context) error { return sessionOf(ctx).patch(ctx) }
-
-func clone(o client.Object) client.Object {
-	return o.DeepCopyObject().(client.Object) //nolint:forcetypeassert // A copy has the same type.
-}
-
-func (s *session) patch(ctx context.Context) error {
+func Persist(ctx context.Context) error {
+	s := sessionOf(ctx)
 	// The reply replaces what is sent, and would take the new status with it.
 	sent := clone(s.working)
-	if err := s.kube.Patch(ctx, sent, client.MergeFromWithOptions(s.stored, client.MergeFromWithOptimisticLock{})); err != nil {
+	if err := s.patch(ctx, s.stored, sent); err != nil {
 		return err
 	}
 	s.keep(sent)
 	return nil
+}
+
+func clone(o client.Object) client.Object { return o.DeepCopyObject().(client.Object) }
+
+func (s *session) patch(ctx context.Context, from, to client.Object) error {
+	return s.kube.Patch(ctx, to, client.MergeFromWithOptions(from, client.MergeFromWithOptimisticLock{}))
+}
+
+// metadata returns the part of a resource that saveMetadata writes.
+func (s *session) metadata(o client.Object) *metav1.PartialObjectMetadata {
+	m := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
+		Namespace: o.GetNamespace(), Name: o.GetName(), ResourceVersion: o.GetResourceVersion(),
+		Annotations: maps.Clone(o.GetAnnotations()), Finalizers: slices.Clone(o.GetFinalizers()),
+	}}
+	m.SetGroupVersionKind(s.kind)
+	return m
 }
 
 func (s *session) keep(stored client.Object) {
@@ -71,7 +85,15 @@ func (s *session) saveMetadata(ctx context.Context) error {
 	if maps.Equal(s.stored.GetAnnotations(), s.working.GetAnnotations()) && slices.Equal(s.stored.GetFinalizers(), s.working.GetFinalizers()) {
 		return nil
 	}
-	return s.patch(ctx)
+	sent := s.metadata(s.working)
+	if err := s.patch(ctx, s.metadata(s.stored), sent); err != nil {
+		return err
+	}
+	s.stored.SetAnnotations(sent.Annotations)
+	s.stored.SetFinalizers(sent.Finalizers)
+	s.stored.SetResourceVersion(sent.ResourceVersion)
+	s.working.SetResourceVersion(sent.ResourceVersion)
+	return nil
 }
 
 // close writes what has not been written.

@@ -49,7 +49,7 @@ func (e *external) resolve(ctx context.Context, r *dnsv1.Record) (bool, error) {
 	rsp, err := reference.NewAPIResolver(e.kube, r).Resolve(ctx, reference.ResolutionRequest{
 		CurrentValue: string(p.Zone), Reference: p.ZoneRef, Selector: p.ZoneSelector, Namespace: r.Namespace,
 		To:      reference.To{Managed: &dnsv1.Zone{}, List: &dnsv1.ZoneList{}},
-		Extract: func(mg resource.Managed) string { return string(mg.(*dnsv1.Zone).ForProvider.Name) }, //nolint:forcetypeassert // See To.
+		Extract: func(mg resource.Managed) string { return string(mg.(*dnsv1.Zone).ForProvider.Name) },
 	})
 	if err != nil {
 		return false, fmt.Errorf("spec.forProvider.zoneRef or zoneSelector: %w: create that Zone in this namespace", err)

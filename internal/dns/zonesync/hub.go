@@ -31,7 +31,7 @@ type Options struct {
 type Hub struct {
 	// ctx is that of every vendor call. A call serves many resources, so none
 	// of them may cancel it.
-	ctx  context.Context //nolint:containedctx // See above.
+	ctx  context.Context
 	opts Options
 
 	mu       sync.Mutex

@@ -94,7 +94,7 @@ func toRecord(s dns.Set, v dns.Value) api.Record {
 		r.Content = rest
 	}
 	if d != nil {
-		r.Data, _ = json.Marshal(d) //nolint:errchkjson // Numbers and strings always marshal.
+		r.Data, _ = json.Marshal(d) // Numbers and strings always marshal.
 	}
 	return r
 }

@@ -173,7 +173,7 @@ func appendSets(sets []dns.Set, rrs []wire.RR) []dns.Set {
 			v.ID = text // For these, a prerequisite must have the server's letter case.
 		}
 		sets = append(sets, dns.Set{
-			Name: strings.ToLower(strings.TrimSuffix(h.Name, ".")), Type: t, TTL: int32(min(h.Ttl, math.MaxInt32)), //nolint:gosec // Bounded.
+			Name: strings.ToLower(strings.TrimSuffix(h.Name, ".")), Type: t, TTL: int32(min(h.Ttl, math.MaxInt32)),
 			Values: []dns.Value{v},
 		})
 	}

@@ -1,0 +1,48 @@
+package lifecycle
+
+import (
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+)
+
+func TestRush(t *testing.T) {
+	cases := map[string]struct {
+		n            int
+		gap          time.Duration
+		held, atMost int
+	}{
+		"FewAtOnce": {n: 30},
+		"Trickle":   {n: 1000, gap: 100 * time.Millisecond},
+		"Burst":     {n: 1000, held: 968, atMost: 968},
+		"Endless":   {n: 10000, gap: 10 * time.Millisecond, held: 9900, atMost: 1001},
+	}
+	for name, tc := range cases {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				var released atomic.Int64
+				r, held := newRush(func(types.NamespacedName) { released.Add(1) }), 0
+				for i := range tc.n {
+					key := types.NamespacedName{Name: fmt.Sprint(i)}
+					if r.created(key, 1) {
+						if held++; r.holds(key, 2) {
+							t.Fatal("an edited resource is held")
+						}
+					}
+					time.Sleep(tc.gap)
+					if synctest.Wait(); held-int(released.Load()) > tc.atMost {
+						t.Fatalf("%d wait at once; want at most %d", held-int(released.Load()), tc.atMost)
+					}
+				}
+				time.Sleep(2 * rushLull)
+				if held < tc.held || int(released.Load()) != held {
+					t.Errorf("%d were held and %d released; want at least %d, all released", held, released.Load(), tc.held)
+				}
+			})
+		})
+	}
+}
