@@ -128,9 +128,10 @@ func (b *bench) create(c contender, n int) error {
 			})
 		}
 		if b.profile != "" {
-			g.Go(func() error { return b.saveProfile("profile?seconds=6", ".cpu") })
+			cpu := fmt.Sprint("profile?seconds=", 8*n/small)
+			g.Go(func() error { return b.saveProfile(cpu, ".cpu") })
 			g.Go(func() error {
-				profile, err := b.Raw(ctx, "/debug/pprof/profile?seconds=6")
+				profile, err := b.Raw(ctx, "/debug/pprof/"+cpu)
 				return errors.Join(err, os.WriteFile(b.profile+".apiserver", profile, 0o600))
 			})
 		}

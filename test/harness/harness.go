@@ -80,6 +80,10 @@ func findRoot() (string, error) {
 // Call makes an HTTP request with an optional JSON body and bearer token, and
 // returns the body of a 2xx reply.
 func Call(ctx context.Context, method, url, token string, body any) ([]byte, error) {
+	return call(ctx, http.DefaultClient, method, url, token, body)
+}
+
+func call(ctx context.Context, c *http.Client, method, url, token string, body any) ([]byte, error) {
 	var payload bytes.Buffer
 	if body != nil {
 		if err := json.NewEncoder(&payload).Encode(body); err != nil {
@@ -94,7 +98,7 @@ func Call(ctx context.Context, method, url, token string, body any) ([]byte, err
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
-	rsp, err := http.DefaultClient.Do(req)
+	rsp, err := c.Do(req)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
@@ -44,14 +44,23 @@ func (s *Sandbox) CreateAll(ctx context.Context, n int, object func(i int) clien
 // AwaitAll watches a namespace's objects of one kind until n have passed a test.
 func (s *Sandbox) AwaitAll(ctx context.Context, kind client.ObjectList, namespace string, n int, done func(client.Object) bool) error {
 	passed := map[string]bool{}
-	// The API server drops a watcher that falls behind. A new one starts with all that exists.
-	for ctx.Err() == nil {
-		w, err := s.Kube.Watch(ctx, kind, client.InNamespace(namespace), &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
+	// The API server drops a watcher that falls behind. Starting again from all
+	// that exists would be a load of its own, so that is the last resort.
+	for version := "0"; ctx.Err() == nil; {
+		w, err := s.Kube.Watch(ctx, kind, client.InNamespace(namespace), &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: version}})
 		if err != nil {
 			return err
 		}
 		for e := range w.ResultChan() {
-			if o, ok := e.Object.(client.Object); ok && e.Type != watch.Error && done(o) {
+			o, ok := e.Object.(client.Object)
+			if !ok || e.Type == watch.Error {
+				version = "0"
+				continue
+			}
+			if e.Type == watch.Modified { // What exists at the start comes in no order.
+				version = o.GetResourceVersion()
+			}
+			if done(o) {
 				passed[o.GetName()] = true
 			}
 			if len(passed) >= n {
@@ -71,11 +80,11 @@ func RecordReady(o client.Object) bool {
 
 // Raw reads a path of the API server.
 func (s *Sandbox) Raw(ctx context.Context, path string) ([]byte, error) {
-	d, err := discovery.NewDiscoveryClientForConfig(s.Config)
+	c, err := rest.HTTPClientFor(s.Config)
 	if err != nil {
 		return nil, err
 	}
-	return d.RESTClient().Get().RequestURI(path).DoRaw(ctx)
+	return call(ctx, c, http.MethodGet, s.Config.Host+path, "", nil)
 }
 
 // Writes are write requests to the API server, refused ones included.

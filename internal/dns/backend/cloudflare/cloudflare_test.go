@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -36,6 +38,32 @@ func start(t *testing.T, plan simulator.Plan, o simulator.Options) (conformance.
 func TestConformance(t *testing.T) {
 	tg, _ := start(t, simulator.PlanFree, simulator.Options{MaxPerPage: 20})
 	conformance.Run(t, tg)
+}
+
+func TestConformanceOnTheAccountInTheEnvironment(t *testing.T) {
+	fallback, unused := start(t, simulator.PlanFree, simulator.Options{})
+	named, used := start(t, simulator.PlanPro, simulator.Options{})
+	config := filepath.Join(t.TempDir(), "config.yaml")
+	manifest := fmt.Sprintf("kind: ClusterProviderConfig\nspec: {ownerID: x, cloudflare: {accountID: 0123abcd, endpoint: %q, apiTokenSecretRef: {name: s, key: api-token}}}", named.Vendors.Cloudflare.Endpoint)
+	if err := os.WriteFile(config, []byte(manifest), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("FRONTAGE_CONFORMANCE_CONFIG", config)
+	t.Setenv("FRONTAGE_CONFORMANCE_ZONE", named.Zone)
+	t.Setenv("FRONTAGE_CONFORMANCE_SECRET_API_TOKEN", named.Secrets[0])
+	t.Run("Suite", func(t *testing.T) { conformance.Run(t, fallback) })
+
+	b := named.Open(t, named.Secrets)
+	zones, err := b.Zones(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if left, err := b.List(t.Context(), zones[0]); len(left) > 0 || err != nil {
+		t.Errorf("the suite left %v, %v", left, err)
+	}
+	if used.Requests().Writes == 0 || unused.Requests() != (sim.Counts{}) {
+		t.Errorf("the named account saw %+v, and the other %+v", used.Requests(), unused.Requests())
+	}
 }
 
 type fixture struct {
