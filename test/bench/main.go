@@ -27,7 +27,6 @@ func scenarios() []scenario {
 		{"floor", func(b *bench) error { return b.stock(inMemory) }},
 		{"per-record", func(b *bench) error { return b.stock(perRecord) }},
 		{"external-dns-bind", func(b *bench) error { return b.externalDNS(onBind) }},
-		{"external-dns-bind-eager", func(b *bench) error { return b.externalDNS(onBind, "--min-event-sync-interval=1ms") }},
 		{"external-dns-cloudflare", func(b *bench) error { return b.externalDNS(onCloudflare) }},
 		{"frontage-bind", func(b *bench) error { return b.records(onBind) }},
 		{"frontage-cloudflare", func(b *bench) error { return b.records(onCloudflare) }},

@@ -71,7 +71,7 @@ func (b *bench) stock(backend string) error {
 	return b.compare(c, "peer")
 }
 
-func (b *bench) externalDNS(t target, more ...string) error {
+func (b *bench) externalDNS(t target) error {
 	tools, err := cache.Open(os.Stderr)
 	if err != nil {
 		return err
@@ -88,8 +88,8 @@ func (b *bench) externalDNS(t target, more ...string) error {
 	}
 	b.sleep(time.Second)
 
-	args := append(more, "--kubeconfig="+b.Kubeconfig, "--source=crd", "--policy=sync", "--txt-owner-id=bench", "--domain-filter="+t.zone,
-		"--events", "--kube-api-qps=1000", "--kube-api-burst=1000", "--metrics-address=127.0.0.1:0")
+	args := []string{"--kubeconfig="+b.Kubeconfig, "--source=crd", "--policy=sync", "--txt-owner-id=bench", "--domain-filter="+t.zone,
+		"--events", "--kube-api-qps=1000", "--kube-api-burst=1000", "--metrics-address=127.0.0.1:0"}
 	if t == onBind {
 		args = append(args, "--provider=rfc2136", "--rfc2136-host=127.0.0.1", "--rfc2136-port="+strconv.Itoa(b.BindPort), "--rfc2136-zone="+t.zone,
 			"--rfc2136-axfr", "--rfc2136-batch-change-size=200", "--rfc2136-tsig-keyname=sandbox", "--rfc2136-tsig-secret-alg=hmac-sha256",

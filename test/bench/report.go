@@ -42,16 +42,14 @@ func (rs results) print(w io.Writer) {
 	}
 	f := fmt.Sprintf
 	floor, each, bind, cf := rs["floor"], rs["per-record"], rs["frontage-bind"], rs["frontage-cloudflare"]
-	edBind, eager, edCF := rs["external-dns-bind"], rs["external-dns-bind-eager"], rs["external-dns-cloudflare"]
-	const onBind, onEager, onCF = "frontage-bind external-dns-bind", "frontage-bind external-dns-bind-eager", "frontage-cloudflare external-dns-cloudflare"
+	edBind, edCF := rs["external-dns-bind"], rs["external-dns-cloudflare"]
+	const onBind, onCF = "frontage-bind external-dns-bind", "frontage-cloudflare external-dns-cloudflare"
 
 	timed(onBind, "One new Record among 1,000, to BIND's answer, median", bind.Single, edBind.Single, "external-dns", 0.1)
-	timed(onEager, "The same", bind.Single, eager.Single, "eager external-dns", 0)
 	timed("frontage-bind floor", "1,000 Records on BIND, all Ready", bind.Ready, floor.Ready, "floor", 1)
 	timed("frontage-cloudflare floor", "1,000 Records on Cloudflare, all Ready", cf.Ready, floor.Ready, "floor", 1)
 	timed(onCF, "The same", cf.Ready, edCF.Ready, "external-dns, all stored", 0)
 	timed(onBind, "1,000 Records, all answered by BIND", bind.Answered, edBind.Answered, "external-dns", 2)
-	timed(onEager, "The same", bind.Answered, eager.Answered, "eager external-dns", 0)
 	writes := func(r result) float64 { return float64(r.Writes) / small }
 	row(onBind+" floor", "Kubernetes writes per Record created", f("%.1f", writes(bind)), f("floor: %.1f; external-dns: %.1f", writes(floor), writes(edBind)), "≤ 6", writes(bind) <= 6)
 	row(onCF+" per-record", "Cloudflare calls to create 1,000", f("%d, %d throttled", cf.Calls, cf.Throttled),

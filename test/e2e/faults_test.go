@@ -145,7 +145,7 @@ func (s *storm) editByHand() {
 		change.New = &dns.Set{Name: old.Name, Type: old.Type, TTL: old.TTL, Marker: old.Marker, Values: []dns.Value{{Text: value}}}
 	}
 	if err := s.write(change); err != nil {
-		s.Logf("the edit by hand lost a race: %v", err)
+		s.Logf("the edit by hand met a fault or the provider: %v", err)
 	}
 }
 
