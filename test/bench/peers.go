@@ -88,7 +88,7 @@ func (b *bench) externalDNS(t target) error {
 	}
 	b.sleep(time.Second)
 
-	args := []string{"--kubeconfig="+b.Kubeconfig, "--source=crd", "--policy=sync", "--txt-owner-id=bench", "--domain-filter="+t.zone,
+	args := []string{"--kubeconfig=" + b.Kubeconfig, "--source=crd", "--policy=sync", "--txt-owner-id=bench", "--domain-filter=" + t.zone,
 		"--events", "--kube-api-qps=1000", "--kube-api-burst=1000", "--metrics-address=127.0.0.1:0"}
 	if t == onBind {
 		args = append(args, "--provider=rfc2136", "--rfc2136-host=127.0.0.1", "--rfc2136-port="+strconv.Itoa(b.BindPort), "--rfc2136-zone="+t.zone,
