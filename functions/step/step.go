@@ -19,10 +19,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Crossplane watches all that a function reads, so these only mend missed events.
+// Crossplane watches all that a function reads, so these only mend missed
+// events. An open circuit breaker drops them, edits too, for five minutes.
 const (
 	WaitingTTL = 30 * time.Second
-	ReadyTTL   = 30 * time.Minute
+	ReadyTTL   = 5 * time.Minute
 )
 
 // Configured is the condition that says why a composite is not as asked.
