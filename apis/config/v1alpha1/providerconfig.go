@@ -93,6 +93,13 @@ type ProviderConfigSpec struct {
 	// +optional
 	AdoptFrom *AdoptFrom `json:"adoptFrom,omitempty"`
 
+	// ShareWith names other installations, by their ownerIDs, whose values may be
+	// in one set with ours. Each of them must name this one too.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=16
+	ShareWith []OwnerID `json:"shareWith,omitempty"`
+
 	// RateLimit limits how much of the vendor's quota is spent.
 	// +optional
 	RateLimit *RateLimit `json:"rateLimit,omitempty"`

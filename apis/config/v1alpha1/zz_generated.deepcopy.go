@@ -534,6 +534,11 @@ func (in *ProviderConfigSpec) DeepCopyInto(out *ProviderConfigSpec) {
 		*out = new(AdoptFrom)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.ShareWith != nil {
+		in, out := &in.ShareWith, &out.ShareWith
+		*out = make([]OwnerID, len(*in))
+		copy(*out, *in)
+	}
 	if in.RateLimit != nil {
 		in, out := &in.RateLimit, &out.RateLimit
 		*out = new(RateLimit)

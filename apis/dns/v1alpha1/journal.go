@@ -41,8 +41,13 @@ type JournalEntrySpec struct {
 	// Time is when the batch was sent, or the listing read.
 	Time metav1.MicroTime `json:"time"`
 
-	// Changes are those of the batch.
-	Changes []JournalChange `json:"changes"`
+	// Changes are those of the batch, unless it is large.
+	// +optional
+	Changes []JournalChange `json:"changes,omitempty"`
+
+	// Packed has the changes of a large batch, as JSON in gzip.
+	// +optional
+	Packed []byte `json:"packed,omitempty"`
 }
 
 // A JournalChange replaces some sets at a name by another, or by none.
@@ -98,6 +103,10 @@ type JournalSet struct {
 
 	// Values are in zone-file form.
 	Values []string `json:"values"`
+
+	// Ownership is Values for one owner's values of a set that several can share. The TTL is then the one that it asks for.
+	// +optional
+	Ownership Ownership `json:"ownership,omitempty"`
 
 	// Marker is its ownership marker.
 	// +optional

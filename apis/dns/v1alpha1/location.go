@@ -26,11 +26,19 @@ type Location struct {
 
 // GetUsedConfigs returns the configs through which the Record has written.
 func (r *Record) GetUsedConfigs() []xpv2.ProviderConfigReference {
-	var refs []xpv2.ProviderConfigReference
-	if at := r.AtProvider.Location; at != nil {
-		refs = append(refs, at.ProviderConfigRef)
+	return configsOf(r.AtProvider.Location, r.AtProvider.Leftovers)
+}
+
+// GetUsedConfigs returns the configs through which the RecordGroup has written.
+func (g *RecordGroup) GetUsedConfigs() []xpv2.ProviderConfigReference {
+	return configsOf(g.AtProvider.Location, g.AtProvider.Leftovers)
+}
+
+func configsOf(current *Location, leftovers []Location) (refs []xpv2.ProviderConfigReference) {
+	if current != nil {
+		refs = append(refs, current.ProviderConfigRef)
 	}
-	for _, at := range r.AtProvider.Leftovers {
+	for _, at := range leftovers {
 		refs = append(refs, at.ProviderConfigRef)
 	}
 	return refs

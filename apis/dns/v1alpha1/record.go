@@ -31,6 +31,17 @@ const (
 // +kubebuilder:validation:XValidation:rule="self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(), oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii() + '.' == oldSelf.trim().lowerAscii()",message="is immutable: create another resource for another name"
 type Name string
 
+// Ownership is how much of a set a resource owns.
+//
+// +kubebuilder:validation:Enum=Set;Values
+type Ownership string
+
+// The kinds of ownership.
+const (
+	OwnsSet    Ownership = "Set"
+	OwnsValues Ownership = "Values"
+)
+
 // The rules on values look at the first 50, since the API server prices each as
 // if it had the greatest length. They spare values that an update leaves as they
 // are, so that an object that is stored with a bad one can still be deleted.
@@ -41,6 +52,8 @@ type Name string
 // +kubebuilder:validation:XValidation:rule="!has(self.cloudflare) || !has(self.cloudflare.proxied) || !self.cloudflare.proxied || self.type.trim().upperAscii() in ['A', 'AAAA', 'CNAME']",message="cloudflare.proxied works only for A, AAAA and CNAME"
 // +kubebuilder:validation:XValidation:rule="!has(self.route53) || !has(self.route53.alias) || !(has(self.values) || has(self.ttl))",message="an alias has neither values nor ttl"
 // +kubebuilder:validation:XValidation:rule="!has(self.route53) || !has(self.route53.setIdentifier) || !has(self.shared) || !self.shared",message="a set with a setIdentifier cannot be shared: give each Record its own"
+// +kubebuilder:validation:XValidation:rule="!has(self.ownership) || self.ownership != 'Values' || self.type.trim().upperAscii() != 'CNAME'",message="a CNAME has exactly one value, so it cannot be shared: remove ownership, or use type A or AAAA"
+// +kubebuilder:validation:XValidation:rule="!has(self.ownership) || self.ownership != 'Values' || !(has(self.route53) || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment) || has(self.cloudflare.tags))))",message="ownership Values goes with none of shared, route53, cloudflare.comment and cloudflare.tags, which are about the whole set"
 // +kubebuilder:validation:XValidation:rule="!has(self.values) || (oldSelf.hasValue() && has(oldSelf.value().values) && oldSelf.value().values == self.values && oldSelf.value().type == self.type) || self.type.trim().upperAscii() != 'A' || [0, 10, 20, 30, 40].all(i, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(j, i + j >= size(self.values) || (isIP(self.values[i + j].find('[0-9].*[0-9]')) && !self.values[i + j].contains(':'))))",optionalOldSelf=true,fieldPath=".values",message="each value of type A must be one IPv4 address, four numbers from 0 to 255 without leading zeros, a mask or hidden characters: write it like 192.0.2.1, or use type AAAA for IPv6 and CNAME for a name"
 // +kubebuilder:validation:XValidation:rule="!has(self.values) || (oldSelf.hasValue() && has(oldSelf.value().values) && oldSelf.value().values == self.values && oldSelf.value().type == self.type) || self.type.trim().upperAscii() != 'AAAA' || [0, 10, 20, 30, 40].all(i, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(j, i + j >= size(self.values) || (self.values[i + j].contains(':') && (isIP(self.values[i + j].find('[\\\\w:].*[\\\\w:]')) || self.values[i + j].matches('(?i)f{4}')))))",optionalOldSelf=true,fieldPath=".values",message="each value of type AAAA must be one IPv6 address, without a mask, a scope or hidden characters: write it like 2001:db8::1, or use type A for IPv4 and CNAME for a name"
 // +kubebuilder:validation:XValidation:rule="!has(self.values) || (oldSelf.hasValue() && has(oldSelf.value().values) && oldSelf.value().values == self.values && oldSelf.value().type == self.type) || !(self.type.trim().upperAscii() in ['CNAME', 'NS', 'PTR']) || [0, 10, 20, 30, 40].all(i, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].all(j, i + j >= size(self.values) || !(isIP(self.values[i + j].trim()) || self.values[i + j].contains('://'))))",optionalOldSelf=true,fieldPath=".values",message="each value of type CNAME, NS or PTR must be a host name, not an address or a URL: write it like target.example.com, or use type A or AAAA for an address"
@@ -65,6 +78,11 @@ type RecordSet struct {
 	// +kubebuilder:validation:MaxItems=400
 	// +kubebuilder:validation:items:MaxLength=65535
 	Values []string `json:"values,omitempty"`
+
+	// Ownership is Set, the default, for all values of the name and type. With
+	// Values the resource owns only its own, and others may add theirs.
+	// +optional
+	Ownership Ownership `json:"ownership,omitempty"`
 
 	// Adopt takes over a set that has no ownership marker, or whose Record is
 	// gone: IfIdentical only when that changes no answer, Always in any case.
@@ -201,7 +219,7 @@ type RecordObservation struct {
 	// +optional
 	TTL *int32 `json:"ttl,omitempty"`
 
-	// Values in canonical zone-file form.
+	// Values in canonical zone-file form. With ownership Values, only the Record's own.
 	// +optional
 	Values []string `json:"values,omitempty"`
 

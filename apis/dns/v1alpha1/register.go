@@ -15,7 +15,8 @@ var GroupVersion = schema.GroupVersion{Group: "dns.frontage.m.crossplane.io", Ve
 
 // AddToScheme registers the kinds of this API.
 func AddToScheme(s *runtime.Scheme) error {
-	s.AddKnownTypes(GroupVersion, &Record{}, &RecordList{}, &Zone{}, &ZoneList{}, &JournalEntry{}, &JournalEntryList{}, &Lookup{}, &LookupList{})
+	s.AddKnownTypes(GroupVersion, &Record{}, &RecordList{}, &RecordGroup{}, &RecordGroupList{}, &Zone{}, &ZoneList{},
+		&JournalEntry{}, &JournalEntryList{}, &Lookup{}, &LookupList{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }

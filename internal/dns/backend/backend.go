@@ -39,6 +39,17 @@ type Backend interface {
 	Apply(ctx context.Context, z Zone, changes []dns.Change) ([]dns.RRSet, error)
 }
 
+// An Incremental Backend can tell what has changed in a zone without listing all of it.
+type Incremental interface {
+	// Changed returns all sets, as List would, of each name that may have changed
+	// since the zone was last listed or this last succeeded. A name that has none
+	// left is there too. What Apply has returned since then need not be.
+	//
+	// Known returns the sets at a name as the caller has them from those calls.
+	// If ok is false the vendor cannot tell, and the zone must be listed.
+	Changed(ctx context.Context, z Zone, known func(name string) []dns.RRSet) (nodes map[string][]dns.RRSet, ok bool, _ error)
+}
+
 // Gone reports whether a listing failed because the vendor says that it has no such zone.
 func Gone(err error) bool {
 	return errors.Is(err, transport.ErrNotFound) || errors.Is(err, fault.ZoneNotFound)

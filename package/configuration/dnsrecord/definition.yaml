@@ -132,6 +132,14 @@ spec:
                   rule: self.trim().lowerAscii() in [oldSelf.trim().lowerAscii(),
                     oldSelf.trim().lowerAscii() + '.'] || self.trim().lowerAscii()
                     + '.' == oldSelf.trim().lowerAscii()
+              ownership:
+                description: |-
+                  Ownership is Set, the default, for all values of the name and type. With
+                  Values the resource owns only its own, and others may add theirs.
+                enum:
+                - Set
+                - Values
+                type: string
               route53:
                 description: Route53 holds settings that only Route 53 has. Other
                   backends refuse them.
@@ -239,6 +247,15 @@ spec:
                 its own'
               rule: '!has(self.route53) || !has(self.route53.setIdentifier) || !has(self.shared)
                 || !self.shared'
+            - message: 'a CNAME has exactly one value, so it cannot be shared: remove
+                ownership, or use type A or AAAA'
+              rule: '!has(self.ownership) || self.ownership != ''Values'' || self.type.trim().upperAscii()
+                != ''CNAME'''
+            - message: ownership Values goes with none of shared, route53, cloudflare.comment
+                and cloudflare.tags, which are about the whole set
+              rule: '!has(self.ownership) || self.ownership != ''Values'' || !(has(self.route53)
+                || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment)
+                || has(self.cloudflare.tags))))'
             - fieldPath: .values
               message: 'each value of type A must be one IPv4 address, four numbers
                 from 0 to 255 without leading zeros, a mask or hidden characters:

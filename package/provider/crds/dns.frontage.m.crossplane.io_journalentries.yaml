@@ -57,7 +57,7 @@ spec:
             description: Spec is what happened.
             properties:
               changes:
-                description: Changes are those of the batch.
+                description: Changes are those of the batch, unless it is large.
                 items:
                   description: A JournalChange replaces some sets at a name by another,
                     or by none.
@@ -71,6 +71,14 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                         marker:
                           description: Marker is its ownership marker.
+                          type: string
+                        ownership:
+                          description: Ownership is Values for one owner's values
+                            of a set that several can share. The TTL is then the one
+                            that it asks for.
+                          enum:
+                          - Set
+                          - Values
                           type: string
                         route53:
                           description: Route53 has its settings at Route 53.
@@ -105,6 +113,14 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                           marker:
                             description: Marker is its ownership marker.
+                            type: string
+                          ownership:
+                            description: Ownership is Values for one owner's values
+                              of a set that several can share. The TTL is then the
+                              one that it asks for.
+                            enum:
+                            - Set
+                            - Values
                             type: string
                           route53:
                             description: Route53 has its settings at Route 53.
@@ -184,6 +200,10 @@ spec:
                   - name
                   type: object
                 type: array
+              packed:
+                description: Packed has the changes of a large batch, as JSON in gzip.
+                format: byte
+                type: string
               time:
                 description: Time is when the batch was sent, or the listing read.
                 format: date-time
@@ -196,7 +216,6 @@ spec:
                   and servers.
                 type: string
             required:
-            - changes
             - time
             - zone
             - zoneKey

@@ -113,6 +113,14 @@ spec:
                         marker:
                           description: Marker is its ownership marker.
                           type: string
+                        ownership:
+                          description: Ownership is Values for one owner's values
+                            of a set that several can share. The TTL is then the one
+                            that it asks for.
+                          enum:
+                          - Set
+                          - Values
+                          type: string
                         route53:
                           description: Route53 has its settings at Route 53.
                           type: object
@@ -146,6 +154,14 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                           marker:
                             description: Marker is its ownership marker.
+                            type: string
+                          ownership:
+                            description: Ownership is Values for one owner's values
+                              of a set that several can share. The TTL is then the
+                              one that it asks for.
+                            enum:
+                            - Set
+                            - Values
                             type: string
                           route53:
                             description: Route53 has its settings at Route 53.
@@ -296,6 +312,14 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                               marker:
                                 description: Marker is its ownership marker.
+                                type: string
+                              ownership:
+                                description: Ownership is Values for one owner's values
+                                  of a set that several can share. The TTL is then
+                                  the one that it asks for.
+                                enum:
+                                - Set
+                                - Values
                                 type: string
                               route53:
                                 description: Route53 has its settings at Route 53.

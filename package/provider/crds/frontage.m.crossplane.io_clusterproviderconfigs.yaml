@@ -839,6 +839,18 @@ spec:
                 x-kubernetes-validations:
                 - message: set either accessKey or podIdentity
                   rule: has(self.accessKey) != (has(self.podIdentity) && self.podIdentity)
+              shareWith:
+                description: |-
+                  ShareWith names other installations, by their ownerIDs, whose values may be
+                  in one set with ours. Each of them must name this one too.
+                items:
+                  description: OwnerID names an installation in ownership markers.
+                  maxLength: 63
+                  pattern: ^[a-zA-Z0-9][a-zA-Z0-9._-]*$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
               zones:
                 description: |-
                   Zones are the only zones that are touched, and the ones that DNSRecords
