@@ -27,16 +27,33 @@ func Companion(s RRSet) RRSet {
 	if s.StoredCompanion != nil {
 		return *s.StoredCompanion
 	}
+	name := CompanionName(s)
+	switch {
+	case s.ID != "":
+		return markerSet(name, string(s.Marker), s.ID)
+	case !s.Marker.ListsShares():
+		return markerSet(name, string(s.Marker))
+	}
+	// Each share is a record, so that writers who change single records overwrite nobody's.
+	companion := RRSet{Name: name, Type: TXT, TTL: companionTTL}
+	for share := range strings.FieldsSeq(string(s.Marker)) {
+		companion.Values = append(companion.Values, Value{Text: QuoteTXT(share)})
+	}
+	return companion
+}
+
+// CompanionName returns the name of a set's Companion.
+func CompanionName(s RRSet) string {
 	label := companionPrefix + strings.ToLower(string(s.Type))
 	parent, wildcard := strings.CutPrefix(s.Name, "*.")
 	if wildcard {
 		label += wildcardSuffix
 	}
-	if s.ID == "" {
-		return markerSet(label+"."+parent, string(s.Marker))
+	if s.ID != "" {
+		digest := sha256.Sum256([]byte(s.ID))
+		label += fmt.Sprintf("-%x", digest[:6])
 	}
-	digest := sha256.Sum256([]byte(s.ID))
-	return markerSet(fmt.Sprintf("%s-%x.%s", label, digest[:6], parent), string(s.Marker), s.ID)
+	return label + "." + parent
 }
 
 // ZoneCompanion returns the TXT set that holds a zone's own marker.
@@ -49,12 +66,18 @@ func markerSet(name string, chunks ...string) RRSet {
 }
 
 // MarkerIn returns the marker that a companion holds. Anything but one marker
-// alone comes out as a marker that does not parse, and so is left alone.
+// alone, or shares, comes out as a marker that does not parse, and so is left alone.
 func MarkerIn(companion RRSet) ownership.Marker {
-	if len(companion.Values) == 1 {
-		if text := TXT.Identity(companion.Values[0].Text); text != "" {
-			return ownership.Marker(text)
-		}
+	texts := make([]string, len(companion.Values))
+	for i, v := range companion.Values {
+		texts[i] = TXT.Identity(v.Text)
+	}
+	others := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return ownership.Marker(text).ListsShares() })
+	switch {
+	case len(others) == 0:
+		return ownership.Marker(strings.Join(texts, " "))
+	case len(others) == 1 && others[0] != "" && (len(texts) == 1 || strings.HasPrefix(others[0], ownership.Prefix)):
+		return ownership.Marker(others[0]) // Any shares are left from a write that took the whole set.
 	}
 	return ownership.Marker(strings.Join(companion.Texts(), " "))
 }
@@ -104,6 +127,7 @@ func markedBy(companion RRSet) (RRSet, bool) {
 		}
 	}
 	usual := Companion(s)
+	s.Inconsistent = s.Inconsistent || len(companion.Values) > 1 && len(usual.Values) == 1 && strings.HasPrefix(string(s.Marker), ownership.Prefix)
 	if companion.Handle != "" || companion.Inconsistent || companion.TTL != usual.TTL || !slices.Equal(companion.Values, usual.Values) {
 		s.StoredCompanion = &companion
 	}

@@ -28,7 +28,9 @@ func ParseSet(field, name string, t Type, texts []string) ([]Value, error) {
 		}
 		return nil
 	})
-	found.Add(checkTogether(field, RRSet{Name: name, Type: t, Values: values}))
+	for _, err := range clashes(RRSet{Name: name, Type: t, Values: values}) {
+		found.Invalid(field, "%w", err)
+	}
 	return values, found.Err()
 }
 
@@ -104,7 +106,13 @@ func checkCAA(rest string) error {
 	return nil
 }
 
-func checkTogether(field string, s RRSet) error {
+// CheckTogether returns why the values of a set cannot work together.
+func CheckTogether(s RRSet) error { return fault.Join(clashes(s)...) }
+
+func clashes(s RRSet) (found []error) {
+	if len(s.Values) < 2 {
+		return nil
+	}
 	aliases, roots := 0, 0
 	counts := map[string]int{}
 	for _, v := range s.Values {
@@ -119,20 +127,19 @@ func checkTogether(field string, s RRSet) error {
 			counts[p.name]++
 		}
 	}
-	var found fault.List
 	for _, p := range policies {
 		if counts[p.name] > 1 {
-			found.Invalid(field, "there are %d %s policies, and mail servers need exactly one at a name: "+
-				"merge them into one value, or remove all but one", counts[p.name], p.name)
+			found = append(found, fmt.Errorf("there are %d %s policies, and mail servers need exactly one at a name: "+
+				"merge them into one value, or remove all but one", counts[p.name], p.name))
 		}
 	}
 	switch {
 	case (s.Type == MX || s.Type == SRV) && roots > 0 && roots < len(s.Values):
-		found.Invalid(field, "the target . says that there is no such service, and other values name a host for it: remove one or the other")
+		found = append(found, errors.New("the target . says that there is no such service, and other values name a host for it: remove one or the other"))
 	case (s.Type == HTTPS || s.Type == SVCB) && aliases > 0 && aliases < len(s.Values):
-		found.Invalid(field, "priority 0 makes an alias, beside which clients ignore all other values: remove one or the other")
+		found = append(found, errors.New("priority 0 makes an alias, beside which clients ignore all other values: remove one or the other"))
 	}
-	return found.Err()
+	return found
 }
 
 // CheckRereading returns an error if a live set has a value just as it was

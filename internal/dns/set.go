@@ -49,17 +49,19 @@ type Routing struct {
 }
 
 // An RRSet is the records of one name and type that carry one marker. Where a
-// vendor marks each record, a name can so have several sets of a type. Sets
+// vendor marks each record, or values have several owners, a name can so have several sets of a type. Sets
 // are shared between goroutines: replace one, never change it.
 type RRSet struct {
 	Name string
 	Type Type
 	// ID tells apart the routed sets of a name and type, and is "" for a plain one.
 	ID     string
-	TTL    int32
 	Values []Value // In the order of Sort. Empty if only a marker is left.
 	Vendor VendorSettings
 	Marker ownership.Marker
+	// Part is nil unless these are only some values of a shared set.
+	Part *Part
+	TTL  int32
 
 	// Inconsistent is whether the records differ among themselves, or some are
 	// disabled or failed. Such a set equals no wanted one.
@@ -79,6 +81,14 @@ func (s RRSet) String() string {
 		return fmt.Sprintf("%s %s %q", s.Name, s.Type, s.ID)
 	}
 	return s.Name + " " + string(s.Type)
+}
+
+// subject names a set in a change.
+func (s RRSet) subject() string {
+	if s.Part != nil {
+		return "its values of " + s.String()
+	}
+	return s.String()
 }
 
 // SameKey reports whether two sets have one name, type and ID.
@@ -126,7 +136,11 @@ func (s RRSet) SameSettings(o RRSet) bool {
 }
 
 // Equal reports whether two sets are canonically equal.
-func (s RRSet) Equal(o RRSet) bool { return s.SameAnswers(o) && s.SameSettings(o) }
+func (s RRSet) Equal(o RRSet) bool {
+	ours, isPart := s.terms()
+	theirs, theirsIsPart := o.terms()
+	return s.SameAnswers(o) && s.SameSettings(o) && ours == theirs && isPart == theirsIsPart
+}
 
 // Group joins single records, each given as a set, into one set for each name,
 // type and marker.
@@ -179,15 +193,20 @@ func (c Change) Empty() bool { return len(c.Old) == 0 && c.New == nil }
 func (c Change) Size() int {
 	n := 0
 	for _, s := range c.Old {
-		n += len(s.Values)
+		n += s.size()
 	}
 	if c.New != nil {
-		n += len(c.New.Values)
+		n += c.New.size()
 	}
 	for _, s := range c.Siblings {
 		n += len(s.Old.Values) + len(s.New.Values)
 	}
 	return max(n, 1)
+}
+
+// size counts a share as a record, which it is in a companion.
+func (s RRSet) size() int {
+	return len(s.Values) + strings.Count(string(s.Marker), string(ownership.Shared)+":")
 }
 
 // String describes the change for a person, and is "" if it is empty.
@@ -197,13 +216,13 @@ func (c Change) String() string {
 	for _, s := range c.Old {
 		switch {
 		case c.New == nil || !s.SameKey(*c.New):
-			steps = append(steps, "delete "+s.String())
+			steps = append(steps, "delete "+s.subject())
 		case len(s.Values) > 0:
 			format = "update %s to %.200s (TTL %d)"
 		}
 	}
 	if c.New != nil {
-		steps = append(steps, fmt.Sprintf(format, c.New, strings.Join(c.New.Texts(), ", "), c.New.TTL))
+		steps = append(steps, fmt.Sprintf(format, c.New.subject(), strings.Join(c.New.Texts(), ", "), c.New.TTL))
 	}
 	return strings.Join(steps, "; ")
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/frontage-io/frontage/internal/ownership"
 )
 
 // A Snapshot is the content of a zone. It is not safe for concurrent use.
@@ -18,23 +20,46 @@ type Snapshot struct {
 	children map[string]map[string]struct{}
 	// servers counts the NS values that name each host.
 	servers map[string]int
+	// marked has the names at which each marker is, and owned counts the sets of each installation.
+	marked map[ownership.Marker]nameSet
+	owned  map[string]int
+	// byOwner is whether shared sets show as their parts, and perRecord whether the vendor marks each record.
+	byOwner, perRecord bool
 }
 
 // NewSnapshot returns the snapshot of a zone that holds the given sets.
-func NewSnapshot(zone string, sets []RRSet) *Snapshot {
-	s := &Snapshot{
-		zone: zone, nodes: make(map[string][]RRSet, len(sets)), externalDNS: map[string]bool{}, guards: map[string][]string{},
-		children: map[string]map[string]struct{}{}, servers: map[string]int{},
-	}
+func NewSnapshot(zone string, sets []RRSet) *Snapshot { return (&Snapshot{zone: zone}).fill(sets) }
+
+// ByOwner is NewSnapshot for planning: it shows each shared set as its parts.
+func ByOwner(zone string, sets []RRSet, perRecord bool) *Snapshot {
+	return (&Snapshot{zone: zone, byOwner: true, perRecord: perRecord}).fill(sets)
+}
+
+func (s *Snapshot) fill(sets []RRSet) *Snapshot {
+	s.nodes, s.externalDNS, s.guards = make(map[string][]RRSet, len(sets)), map[string]bool{}, map[string][]string{}
+	s.children, s.servers, s.marked, s.owned = map[string]map[string]struct{}{}, map[string]int{}, map[ownership.Marker]nameSet{}, map[string]int{}
 	for _, set := range sets {
 		s.nodes[set.Name] = append(s.nodes[set.Name], set)
 	}
 	for name, node := range s.nodes {
-		sortNode(node)
-		s.index(name)
-		s.link(name, nil)
+		s.store(name, node, nil)
 	}
 	return s
+}
+
+// store keeps a node, which the snapshot then owns, in place of another.
+func (s *Snapshot) store(name string, node, before []RRSet) {
+	if s.byOwner {
+		node = splitShared(node)
+	}
+	sortNode(node)
+	s.nodes[name] = node
+	if len(node) == 0 {
+		delete(s.nodes, name)
+	}
+	s.index(name)
+	s.link(name, before)
+	s.mark(name, before)
 }
 
 func sortNode(node []RRSet) {
@@ -49,8 +74,14 @@ func (s *Snapshot) Clone() *Snapshot {
 	for _, node := range s.nodes {
 		sets = append(sets, node...)
 	}
-	return NewSnapshot(s.zone, sets)
+	return (&Snapshot{zone: s.zone, byOwner: s.byOwner, perRecord: s.perRecord}).fill(sets)
 }
+
+// PerRecord reports whether the vendor marks each record, so that those of others need never be written.
+func (s *Snapshot) PerRecord() bool { return s.perRecord }
+
+// Len returns the number of names that hold sets.
+func (s *Snapshot) Len() int { return len(s.nodes) }
 
 // Zone returns the zone's name.
 func (s *Snapshot) Zone() string { return s.zone }
@@ -61,24 +92,21 @@ func (s *Snapshot) Empty() bool { return len(s.nodes) == 0 }
 // At returns the sets at a name.
 func (s *Snapshot) At(name string) []RRSet { return s.nodes[name] }
 
+// Stored returns the sets at a name as the vendor has them.
+func (s *Snapshot) Stored(name string) []RRSet { return wholes(s.nodes[name]) }
+
 // Find returns all values of a name, type and ID as one set, whoever owns them.
 func (s *Snapshot) Find(name string, t Type, id string) (found RRSet, ok bool) {
 	for _, set := range s.nodes[name] {
 		switch {
 		case set.Type != t || set.ID != id || len(set.Values) == 0:
 		case ok:
-			found = merge(found, set)
+			found = Union(found, set)
 		default:
 			found, ok = set, true
 		}
 	}
 	return found, ok
-}
-
-func merge(a, b RRSet) RRSet {
-	a.Values, a.Inconsistent = slices.Concat(a.Values, b.Values), a.Inconsistent || b.Inconsistent
-	a.Sort()
-	return a
 }
 
 // Contents returns the sets that would be lost with the zone: all but its SOA,
@@ -98,9 +126,8 @@ func (s *Snapshot) Contents() iter.Seq[RRSet] {
 
 // Apply records a change that the vendor has made.
 func (s *Snapshot) Apply(c Change) {
-	node := slices.DeleteFunc(slices.Clone(s.nodes[c.Name]), func(set RRSet) bool {
-		return slices.ContainsFunc(c.Old, func(old RRSet) bool { return old.SameKey(set) && old.Marker == set.Marker })
-	})
+	c = s.Whole(c)
+	node := slices.DeleteFunc(s.Stored(c.Name), c.replaces)
 	if c.New != nil {
 		node = append(node, *c.New)
 	}
@@ -108,17 +135,7 @@ func (s *Snapshot) Apply(c Change) {
 }
 
 // Put replaces the sets at a name.
-func (s *Snapshot) Put(name string, node []RRSet) {
-	defer s.index(name)
-	defer s.link(name, s.nodes[name])
-	if len(node) == 0 {
-		delete(s.nodes, name)
-		return
-	}
-	node = slices.Clone(node)
-	sortNode(node)
-	s.nodes[name] = node
-}
+func (s *Snapshot) Put(name string, node []RRSet) { s.store(name, slices.Clone(node), s.nodes[name]) }
 
 // Changed returns the names at which two snapshots differ.
 func (s *Snapshot) Changed(o *Snapshot) []string {

@@ -30,6 +30,8 @@ type Owner struct {
 
 	// AdoptFrom lists the other owners whose things may be taken.
 	AdoptFrom []string
+	// ShareWith lists those whose values may be in one set with the owner's.
+	ShareWith []string
 
 	// Live finds the objects that may hold the same thing. A marker whose holder it does not find is an orphan.
 	Live Lookup

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,11 +14,7 @@ import (
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
-const (
-	defaultTTL = 300
-	// autoTTL is Cloudflare's "automatic".
-	autoTTL = 1
-)
+const defaultTTL = 300
 
 // A MarkerStore is where a set's marker is kept.
 type MarkerStore string
@@ -88,8 +85,14 @@ func (c Capabilities) Normalize(zone string, spec plan.Spec) (plan.Spec, error) 
 	if spec.DefaultTTL {
 		s.TTL = max(defaultTTL, c.MinTTL)
 	}
+	if spec.Sharing == plan.ByValue {
+		spec.Fits = c.checkShared
+		if c.Cloudflare && s.TTL == dns.AutoTTL {
+			s.TTL = defaultTTL // That is what it stands for, and the lowest counts.
+		}
+	}
 	if s.Vendor.Proxied {
-		s.TTL = autoTTL
+		s.TTL = dns.AutoTTL
 	}
 	if s.IsAlias() {
 		s.TTL = 0
@@ -97,7 +100,7 @@ func (c Capabilities) Normalize(zone string, spec plan.Spec) (plan.Spec, error) 
 
 	var found fault.List
 	refused := map[string]bool{}
-	for _, err := range []error{c.checkType(zone, *s), c.checkTTL(*s), c.checkMarker(*s), c.checkValues(*s), c.checkVendor(*s)} {
+	for _, err := range []error{c.checkType(zone, *s), c.checkTTL(*s), c.checkMarker(spec), c.checkValues(*s), c.checkVendor(*s)} {
 		if err == nil {
 			continue
 		}
@@ -125,7 +128,7 @@ func (c Capabilities) checkType(zone string, s dns.RRSet) error {
 }
 
 func (c Capabilities) checkTTL(s dns.RRSet) error {
-	if (s.TTL < c.MinTTL || s.TTL > c.MaxTTL) && (!c.Cloudflare || s.TTL != autoTTL) && !s.IsAlias() {
+	if (s.TTL < c.MinTTL || s.TTL > c.MaxTTL) && (!c.Cloudflare || s.TTL != dns.AutoTTL) && !s.IsAlias() {
 		return fmt.Errorf("ttl: %s does not take %d: use %d to %d", c.Backend, s.TTL, c.MinTTL, c.MaxTTL)
 	}
 	return nil
@@ -160,8 +163,16 @@ func (c Capabilities) checkValues(s dns.RRSet) error {
 	return nil
 }
 
-func (c Capabilities) checkMarker(s dns.RRSet) error {
-	if over := len(dns.Companion(s).Name) - dns.MaxName; c.Markers == InCompanion && over > 0 {
+func (c Capabilities) checkShared(s dns.RRSet) error {
+	return cmp.Or(c.checkValues(s), c.checkVendor(s))
+}
+
+// PerRecord reports whether each record has a marker of its own.
+func (c Capabilities) PerRecord() bool { return c.Markers == InComment }
+
+func (c Capabilities) checkMarker(spec plan.Spec) error {
+	s, hasCompanion := spec.Set, c.Markers == InCompanion || c.PerRecord() && spec.Sharing == plan.ByValue
+	if over := len(dns.CompanionName(s)) - dns.MaxName; hasCompanion && over > 0 {
 		return fmt.Errorf("name: %s keeps the ownership marker under the name, which leaves no room for it: shorten the name by %d characters", c.Backend, over)
 	}
 	if over := utf8.RuneCountInString(s.Marker.InComment(s.Vendor.Comment)) - c.MaxComment; c.Markers == InComment && over > 0 {

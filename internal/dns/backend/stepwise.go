@@ -140,41 +140,60 @@ func (s *steps) remove(ctx context.Context, old dns.RRSet) error {
 	return err
 }
 
-// write puts a set's marker in place, and then the set.
+// write puts a set's marker in place, and then the set. Shares of values that go are given up only after those.
 func (s *steps) write(ctx context.Context, old *dns.RRSet, next dns.RRSet) (dns.RRSet, error) {
 	if !s.companions {
 		return s.Put(ctx, old, next)
 	}
 	var companion *dns.RRSet
-	if old != nil && old.Marker != "" {
-		companion = new(dns.Companion(*old))
+	var before dns.RRSet
+	if old != nil {
+		before = *old
 	}
-	if next.Marker != "" && (old == nil || old.Marker != next.Marker || companion.Inconsistent) {
-		before := companion
-		stored, err := s.Put(ctx, before, dns.Companion(next))
-		if err != nil {
+	if before.Marker != "" {
+		companion = new(dns.Companion(before))
+	}
+	marker, interim := next.Marker, next
+	interim.Marker = dns.Interim(before, next)
+	var err error
+	if interim.Marker != "" && (before.Marker != interim.Marker || companion.Inconsistent || before.Inconsistent && len(companion.Values) > 1) {
+		if companion, err = s.mark(ctx, companion, interim); err != nil {
 			return next, err
 		}
-		companion = &stored
-		s.undo = append(s.undo, func() error {
-			if before == nil {
-				return s.Remove(ctx, stored)
-			}
-			_, err := s.Put(ctx, &stored, *before)
-			return err
-		})
 	}
 
-	marker := next.Marker
-	var err error
-	if old != nil && len(old.Values) == 0 {
-		old = nil
-	}
-	if old != nil && old.SameAnswers(next) && old.TTL == next.TTL && !old.Inconsistent {
-		next = *old
-	} else {
+	switch {
+	case len(before.Values) == 0:
+		next, err = s.Put(ctx, nil, next)
+	case before.SameAnswers(next) && before.TTL == next.TTL && !before.Inconsistent:
+		next = before
+	default:
 		next, err = s.Put(ctx, old, next)
 	}
-	next.Marker, next.StoredCompanion = marker, companion
+	next.Marker, next.StoredCompanion = marker, nil
+	if err == nil && marker != interim.Marker {
+		companion, err = s.mark(ctx, companion, next)
+		s.undo = nil // The old values are gone.
+	}
+	next.StoredCompanion = companion
 	return next, err
+}
+
+// mark replaces a companion, which may be nil, by that of a set, which may have none.
+func (s *steps) mark(ctx context.Context, before *dns.RRSet, set dns.RRSet) (*dns.RRSet, error) {
+	if set.Marker == "" {
+		return nil, s.Remove(ctx, *before)
+	}
+	stored, err := s.Put(ctx, before, dns.Companion(set))
+	if err != nil {
+		return nil, err
+	}
+	s.undo = append(s.undo, func() error {
+		if before == nil {
+			return s.Remove(ctx, stored)
+		}
+		_, err := s.Put(ctx, &stored, *before)
+		return err
+	})
+	return &stored, nil
 }

@@ -41,16 +41,6 @@ func (s Settings) Holds(deleted map[string]int, of int) func(namespace string) b
 	return func(namespace string) bool { return s.Exceeded(total, of) && (!alone || deleted[namespace] == most) }
 }
 
-// Owned returns how many sets the installation has in a zone.
-func (s Settings) Owned(z *dns.Snapshot) (sets int) {
-	for set := range z.Contents() {
-		if ownerID, _, _ := set.Marker.Parse(); ownerID == s.OwnerID {
-			sets++
-		}
-	}
-	return sets
-}
-
 // A Set names one owner's record set.
 type Set struct {
 	Name   string

@@ -12,7 +12,10 @@ import (
 
 // A Spec is a record set as a resource asks for it.
 type Spec struct {
-	Set dns.RRSet
+	Set     dns.RRSet
+	Sharing Sharing
+	// Fits, if set, refuses a set with the values of all its owners that is too large for the vendor.
+	Fits func(dns.RRSet) error
 
 	// DefaultTTL is whether the resource left the TTL open.
 	DefaultTTL bool
@@ -65,6 +68,10 @@ type Desired struct {
 	// Former lists the markers that the owner wrote before it changed its type or its sharing.
 	Former []ownership.Marker
 
+	// Grouped is whether the owner has many sets under its marker. Wanted then has the keys of those that it wants at the name.
+	Grouped bool
+	Wanted  []dns.RRSet
+
 	// Child is a zone below this one in which the name lies, if that matters. With
 	// Publish the same server answers from it, and with Maintain the set has moved there.
 	Child string
@@ -87,19 +94,16 @@ func (d Desired) Holds(s dns.RRSet) bool {
 	return s.Marker != "" && (s.Marker == d.Set.Marker || slices.Contains(d.Former, s.Marker))
 }
 
-// needed reports whether a held set must stay for a co-owner.
-func (d Desired) needed(s dns.RRSet) bool {
-	return slices.ContainsFunc(d.CoOwners, func(o CoOwner) bool {
-		sibling := s.ID != "" && o.Set.SameKey(s) && !d.Set.SameKey(s)
-		return o.Set.Marker == s.Marker && (sibling || o.metBy(s) || o.metBy(d.onto(s)))
-	})
+// needed reports whether a held set must stay, for a co-owner or as another set of the owner's.
+func (d Desired) needed(z *dns.Snapshot, s dns.RRSet) bool {
+	return d.spares(z, s) || slices.ContainsFunc(d.CoOwners, func(o CoOwner) bool { return o.keeps(d, s) })
 }
 
 // Held returns the set that the resource holds: that of the wanted type, or
 // else that of a former one.
 func (d Desired) Held(z *dns.Snapshot) (held dns.RRSet, ok bool) {
 	for _, s := range z.At(d.Set.Name) {
-		if d.Holds(s) && len(s.Values) > 0 && (!ok || s.SameKey(d.Set)) {
+		if d.Holds(s) && len(s.Values) > 0 && (s.SameKey(d.Set) || !ok && !d.spares(z, s)) {
 			held, ok = s, true
 		}
 	}
@@ -110,11 +114,11 @@ func (d Desired) Held(z *dns.Snapshot) (held dns.RRSet, ok bool) {
 func (d Desired) Release(z *dns.Snapshot) dns.Change {
 	change := dns.Change{Name: d.Set.Name}
 	for _, s := range z.At(d.Set.Name) {
-		if d.Holds(s) && !d.needed(s) && !slices.Contains(d.Braked, brake.SetOf(s)) {
+		if d.Holds(s) && !d.needed(z, s) && !slices.Contains(d.Braked, brake.SetOf(s)) {
 			change.Old = append(change.Old, s)
 		}
 	}
-	return change
+	return z.OneWrite(change)
 }
 
 // Inherit returns the change that puts the wanted set in the place of sets
@@ -139,7 +143,7 @@ func (d Desired) Plan(z *dns.Snapshot) (dns.Change, error) {
 		switch {
 		case s.SameKey(d.Set):
 			same = append(same, s)
-		case d.Holds(s) && !d.needed(s):
+		case d.Holds(s) && !d.needed(z, s):
 			retired = append(retired, s)
 		case len(s.Values) == 0:
 		case s.Type == d.Set.Type:
@@ -157,13 +161,18 @@ func (d Desired) Plan(z *dns.Snapshot) (dns.Change, error) {
 	if len(same) > 0 {
 		next = d.onto(same[0])
 	}
-	if err := d.mayReplace(z, same, next); err != nil {
+	if d.Sharing == ByValue {
+		same, next, err = d.share(z, same)
+	} else {
+		err = d.mayReplace(z, same, next)
+	}
+	if err != nil {
 		return dns.Change{}, err
 	}
 	if len(same) == 1 && same[0].Equal(next) {
-		return dns.Change{Name: next.Name, Old: retired}, nil
+		return z.OneWrite(dns.Change{Name: next.Name, Old: retired}), nil
 	}
-	return dns.Change{Name: next.Name, Old: append(retired, same...), New: &next, Siblings: siblings}, nil
+	return z.OneWrite(dns.Change{Name: next.Name, Old: append(retired, same...), New: new(next), Siblings: siblings}), nil
 }
 
 // mayReplace checks the right to put next in place of the sets of its type.
@@ -186,22 +195,43 @@ func (d Desired) mayReplace(z *dns.Snapshot, same []dns.RRSet, next dns.RRSet) e
 	}
 	for _, s := range same {
 		if !d.Holds(s) {
-			label := s.String()
-			if len(same) > 1 {
-				label += " " + s.Values[0].Text
-			}
-			if err := d.Owner.CanAcquire(ownership.Existing{Label: label, Marker: s.Marker, Identical: identical, Empty: len(s.Values) == 0}); err != nil {
+			if err := d.mayTake(s, len(same) > 1, identical); err != nil {
 				return err
 			}
 			continue
 		}
 		for _, o := range d.CoOwners {
-			if o.Set.Marker == s.Marker && !s.Equal(next) && !o.metBy(next) && (o.Older || o.metBy(s)) {
-				return fault.Conflict.Errorf("%s is shared with %s, which asks for something else: make the two identical, or use another name", s, o.Label)
+			if err := o.admits(s, next); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
+}
+
+// mayTake checks the right to another's set, which may be one among several of its type.
+func (d Desired) mayTake(s dns.RRSet, among, identical bool) error {
+	e := ownership.Existing{Label: s.String(), Marker: s.Marker, Identical: identical, Empty: len(s.Values) == 0}
+	if s.Part != nil {
+		e.Label = "a part of " + e.Label
+		return withShareHint(d.Owner.CanAcquire(e))
+	}
+	if among && !e.Empty {
+		e.Label += " " + s.Values[0].Text
+	}
+	return d.Owner.CanAcquire(e)
+}
+
+// blockedBy reports whether the wanted set cannot be there together with another.
+func (d Desired) blockedBy(z *dns.Snapshot, s dns.RRSet) bool {
+	switch {
+	case s.Type != d.Set.Type:
+		return excludes(d.Set, s, z.Zone())
+	case s.ID != d.Set.ID:
+		return clash([]dns.RRSet{d.Set}, s) != nil
+	default:
+		return d.Sharing != ByValue || s.Part == nil || d.discord([]dns.RRSet{s}, true) != nil
+	}
 }
 
 // excludes reports whether two sets of different types cannot share a name.

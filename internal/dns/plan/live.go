@@ -14,30 +14,23 @@ type Live struct {
 	Created time.Time
 	// Holders are those whose markers it may have written. The first is the one that it writes.
 	Holders []ownership.Holder
-	// Spec is the set that it asks for, or the one that it has if it asks for nonsense.
+	// Spec is the set that it asks for, or the one that it has if it asks for nonsense. It is
+	// Identical only if the object has a say in this zone, and then has the marker that it uses there.
 	Spec Spec
 	// Updates is whether it would itself write that set.
 	Updates bool
-	// SharesAs is the ownerID under which it shares the set with its namespace in this zone, or "".
-	SharesAs string
-}
-
-// A CoOwner is another live object that shares sets at the same name.
-type CoOwner struct {
-	Spec
-	Label string
-	// Older is whether it is older, and so wins where neither has the set as it wants it.
-	Older bool
 }
 
 // owners are the live objects at a name, oldest first.
 type owners struct {
 	all  []Live
 	rank map[ownership.Ref]int
+	// unknown is why there may be more.
+	unknown error
 }
 
-func newOwners(live []Live) owners {
-	o := owners{rank: make(map[ownership.Ref]int, len(live)), all: slices.SortedFunc(slices.Values(live), func(a, b Live) int {
+func newOwners(live []Live, unknown error) owners {
+	o := owners{unknown: unknown, rank: make(map[ownership.Ref]int, len(live)), all: slices.SortedFunc(slices.Values(live), func(a, b Live) int {
 		return cmp.Or(a.Created.Compare(b.Created), a.Ref.Compare(b.Ref))
 	})}
 	for i, l := range o.all {
@@ -66,10 +59,15 @@ func (o owners) around(d Desired) Desired {
 			peer.Marker = ownership.Mark(d.Owner.OwnerID, l.Holders[0])
 			d.Peers = append(d.Peers, peer)
 		}
-		if l.SharesAs == d.Owner.OwnerID && l.Ref.Namespace == me.Namespace {
+		if l.Spec.Sharing == Identical && l.Ref.Namespace == me.Namespace {
 			d.CoOwners = append(d.CoOwners, CoOwner{Spec: l.Spec, Label: l.Ref.Label(me.Namespace), Older: o.rank[l.Ref] < o.rank[me]})
 		}
 	}
-	d.Owner.Live = ownership.Among(holders)
+	d.Owner.Live = func(h ownership.Holder) (ownership.Ref, error) {
+		if ref, live := holders[h]; live {
+			return ref, nil
+		}
+		return ownership.Ref{}, o.unknown
+	}
 	return d
 }

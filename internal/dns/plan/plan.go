@@ -22,6 +22,14 @@ type Name struct {
 	Successors []Desired
 	// Live has every owner at the name, whatever it desires and in whichever zone.
 	Live []Live
+	// Unknown, if set, is why there may be more of them. Nothing is then taken for an orphan, or withdrawn.
+	Unknown error
+}
+
+// Add adds what another source has at the name.
+func (n *Name) Add(o Name) {
+	n.Desired, n.Successors, n.Live = append(n.Desired, o.Desired...), append(n.Successors, o.Successors...), append(n.Live, o.Live...)
+	n.Unknown = cmp.Or(n.Unknown, o.Unknown)
 }
 
 // A Verdict is how one owner stands in a zone.
@@ -46,7 +54,7 @@ type Verdict struct {
 // Plan returns a verdict for each of the Desired, in their order. The changes
 // to make now are those of the one verdict that has some, and is not Behind.
 func (n Name) Plan(z *dns.Snapshot) []Verdict {
-	live := newOwners(n.Live)
+	live := newOwners(n.Live, n.Unknown)
 	verdicts := make([]Verdict, len(n.Desired))
 	first := -1
 	for i, d := range n.Desired {
@@ -100,20 +108,25 @@ func (d Desired) publish(z *dns.Snapshot, v *Verdict) {
 			v.Changes, v.Refusal = []dns.Change{change}, nil
 		}
 	}
+	if v.Refusal == nil {
+		v.Unanswered = cmp.Or(v.Unanswered, d.disagreement(z))
+	}
 }
 
 // displaceBraked takes the place of sets that are only there because their deletion is held, so that the brake keeps nobody a name.
 func (d Desired) displaceBraked(z *dns.Snapshot) (dns.Change, bool) {
 	inTheWay := slices.DeleteFunc(slices.Clone(z.At(d.Set.Name)), func(s dns.RRSet) bool {
-		blocks := s.Type == d.Set.Type && (s.ID == d.Set.ID || clash([]dns.RRSet{d.Set}, s) != nil) || s.Type != d.Set.Type && excludes(d.Set, s, z.Zone())
 		holder, err := d.Owner.HeldBy(s.Marker) // It may have been taken back a moment ago.
-		return !blocks || !slices.Contains(d.Braked, brake.SetOf(s)) || !d.Owner.SameInstallation(s.Marker) || err != nil || holder != ownership.Ref{}
+		return !d.blockedBy(z, s) || !slices.Contains(d.Braked, brake.SetOf(s)) || !d.Owner.SameInstallation(s.Marker) || err != nil || holder != ownership.Ref{}
 	})
 	d.KeepComment, d.KeepTags = false, false
 	return d.Inherit(z, inTheWay)
 }
 
 func (d Desired) observe(z *dns.Snapshot) (v Verdict) {
+	if held, _ := d.Held(z); held.Part != nil && held.SameKey(d.Set) {
+		return Verdict{Set: held, Exists: true}
+	}
 	for _, s := range z.At(d.Set.Name) {
 		if !s.SameKey(d.Set) || d.Holds(s) {
 			continue
@@ -148,6 +161,7 @@ func (d Desired) withdraw(z *dns.Snapshot, v *Verdict, successors []Desired, liv
 	if release.Empty() {
 		return
 	}
+	v.Refusal = live.unknown // A successor may be among those.
 	for _, next := range slices.SortedFunc(slices.Values(successors), live.compare) {
 		stranger := next.Owner.Ref.Namespace != d.Owner.Ref.Namespace
 		if next.Owner.Ref == d.Owner.Ref || stranger && d.KeepInNamespace {

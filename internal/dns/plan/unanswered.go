@@ -41,7 +41,7 @@ func (d Desired) mixesProxying(s *dns.Snapshot) (write bool, why error) {
 	other, found := s.Find(name, otherType, "")
 	proxied := d.Set.Vendor.Proxied
 	// A set that the Record holds under its former type goes in the same write.
-	if !isAddress || !found || d.Intent == Observe || other.Vendor.Proxied == proxied || d.Holds(other) {
+	if !isAddress || !found || d.Intent == Observe || other.Vendor.Proxied == proxied || d.Holds(other) && !d.spares(s, other) {
 		return true, nil
 	}
 	why = fault.Conflict.Errorf("spec.forProvider.cloudflare.proxied: %s has proxied: %t, and Cloudflare proxies all addresses at a name if one is proxied: "+

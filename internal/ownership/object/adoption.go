@@ -1,6 +1,7 @@
 package object
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -19,6 +20,10 @@ func AdoptPolicy(o metav1.Object) common.AdoptPolicy {
 
 // adoption returns the words in which a resource asks to adopt, or "" if it does not.
 func adoption(o metav1.Object) string {
+	// A group has no room to say which of its sets have had their turn, so each edit asks anew.
+	if g, ok := o.(interface{ AsksToAdopt() bool }); ok && g.AsksToAdopt() {
+		return fmt.Sprint("generation ", o.GetGeneration())
+	}
 	if policy := AdoptPolicy(o); policy != common.AdoptNever {
 		return strings.TrimSpace(string(policy) + " " + ImportName(o))
 	}

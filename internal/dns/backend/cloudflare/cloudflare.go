@@ -1,5 +1,5 @@
 // Package cloudflare is the DNS backend for Cloudflare. Each record carries
-// its marker in its comment.
+// its marker in its comment. That has no room for shares, which are in a companion.
 package cloudflare
 
 import (
@@ -117,13 +117,15 @@ func (a *Backend) DeleteZone(ctx context.Context, z backend.Zone) error {
 func (a *Backend) List(ctx context.Context, z backend.Zone) ([]dns.RRSet, error) {
 	a.rooms.forget(z.ID)
 	records, err := a.client.Records(ctx, z.ID)
-	return dns.Group(toSets(records)), err
+	return foldShares(dns.Group(toSets(records))), err
 }
 
 func (a *Backend) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.RRSet, error) {
 	var b batch
 	for _, c := range changes {
-		b.add(c)
+		for _, piece := range unfoldShares(c) {
+			b.add(piece)
+		}
 	}
 	growth := len(b.Posts) - len(b.Deletes)
 	if err := a.rooms.check(z.ID, growth); err != nil {
@@ -137,7 +139,7 @@ func (a *Backend) Apply(ctx context.Context, z backend.Zone, changes []dns.Chang
 	if len(records) != len(b.Patches)+len(b.Posts) {
 		return nil, fault.Unavailable.Errorf("%s confirmed only a part of a batch; the zone is read again", cloudflareapi.Vendor)
 	}
-	return dns.Group(append(toSets(records), b.kept...)), nil
+	return foldShares(dns.Group(append(toSets(records), b.kept...))), nil
 }
 
 type batch struct {
