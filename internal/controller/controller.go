@@ -25,6 +25,7 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/controller/lookup"
 	"github.com/frontage-io/frontage/internal/controller/record"
+	"github.com/frontage-io/frontage/internal/controller/recordgroup"
 	"github.com/frontage-io/frontage/internal/controller/tunnel"
 	"github.com/frontage-io/frontage/internal/controller/zone"
 	"github.com/frontage-io/frontage/internal/dns/backend/all"
@@ -67,7 +68,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 
 	holds := held.NewStore(env)
 	config.Register(env, holds)
-	held.Register(ctx, holds, record.Register(ctx, env, holds))
+	groups := recordgroup.NewPlanner(env, holds)
+	records := record.Register(ctx, env, holds, groups.Source())
+	recordgroup.Register(ctx, env, groups, records)
+	held.Register(ctx, holds, records, groups.Source())
 	zone.Register(ctx, env, holds)
 	lookup.Register(env, holds)
 	tunnel.Register(ctx, env)

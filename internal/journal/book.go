@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -18,10 +19,8 @@ const entryOverhead = 1 << 10
 type book struct {
 	entries []stored
 	bytes   int
-	// sets has each set as the entries leave it.
-	sets map[Key]lastSet
-	// asked has each set as its owner last had it written.
-	asked map[Key]*dnsv1.JournalSet
+	// sets has the sets at each name as the entries leave them.
+	sets map[string][]lastSet
 	// unconfirmed has the changes at each name whose outcome is not known.
 	unconfirmed map[string][]dnsv1.JournalChange
 	// newest is the latest time that an entry has been given.
@@ -39,29 +38,42 @@ type stored struct {
 	bytes int
 }
 
-// A lastSet is nil if it is gone.
+// A lastSet is what the entries say of one set.
 type lastSet struct {
-	set  *dnsv1.JournalSet
-	time time.Time
+	key Key
+	// set is nil if it is gone, and asked is the set as its owner last had it written.
+	set, asked *dnsv1.JournalSet
+	time       time.Time
 }
 
 func bookIn(books map[string]*book, zoneKey string) *book {
 	if books[zoneKey] == nil {
-		books[zoneKey] = &book{sets: map[Key]lastSet{}, asked: map[Key]*dnsv1.JournalSet{}, unconfirmed: map[string][]dnsv1.JournalChange{}}
+		books[zoneKey] = &book{sets: map[string][]lastSet{}, unconfirmed: map[string][]dnsv1.JournalChange{}}
 	}
 	return books[zoneKey]
 }
 
-// add takes entries oldest first, which is the order of their names.
-func (b *book) add(e dnsv1.JournalEntry) {
-	at, size := e.Spec.Time.Time, entryOverhead+sizeOf(e.Spec.Changes...)
+// last returns what is known of a set, or nil.
+func (b *book) last(key Key) *lastSet {
+	if i := slices.IndexFunc(b.sets[key.Name], func(l lastSet) bool { return l.key == key }); i >= 0 {
+		return &b.sets[key.Name][i]
+	}
+	return nil
+}
+
+// add takes entries oldest first, which is the order of their names, each with the size of its changes.
+func (b *book) add(e dnsv1.JournalEntry, size int) {
+	at, size := e.Spec.Time.Time, entryOverhead+size
 	b.entries, b.bytes = append(b.entries, stored{e.Name, at, size}), b.bytes+size
 	if at.After(b.newest) {
 		b.newest = at
 	}
 	for key, set := range Replay([]dnsv1.JournalEntry{e}) {
-		if at.After(b.sets[key].time) {
-			b.sets[key] = lastSet{set, at}
+		switch last := b.last(key); {
+		case last == nil:
+			b.sets[key.Name] = append(b.sets[key.Name], lastSet{key: key, set: set, time: at})
+		case at.After(last.time):
+			last.set, last.time = set, at
 		}
 	}
 	for _, c := range e.Spec.Changes {
@@ -69,10 +81,10 @@ func (b *book) add(e dnsv1.JournalEntry) {
 			continue
 		}
 		for _, old := range c.Before {
-			delete(b.asked, KeyOf(e.Spec.ZoneKey, c.Name, old))
+			b.last(KeyOf(e.Spec.ZoneKey, c.Name, old)).asked = nil
 		}
 		if c.After != nil && !c.Unconfirmed {
-			b.asked[KeyOf(e.Spec.ZoneKey, c.Name, *c.After)] = c.After
+			b.last(KeyOf(e.Spec.ZoneKey, c.Name, *c.After)).asked = c.After
 		}
 	}
 }
@@ -80,7 +92,10 @@ func (b *book) add(e dnsv1.JournalEntry) {
 // markRepairs gives the cause Drift to what puts a set back as its owner last had it written. After a failed try, a status no longer tells.
 func (b *book) markRepairs(zoneKey string, changes []dnsv1.JournalChange) []dnsv1.JournalChange {
 	for i, c := range changes {
-		if c.Cause == dnsv1.CauseSpec && c.After != nil && same(c.After, b.asked[KeyOf(zoneKey, c.Name, *c.After)]) {
+		if c.Cause != dnsv1.CauseSpec || c.After == nil {
+			continue
+		}
+		if last := b.last(KeyOf(zoneKey, c.Name, *c.After)); last != nil && same(c.After, last.asked) {
 			changes[i].Cause = dnsv1.CauseDrift
 		}
 	}
@@ -113,18 +128,23 @@ func (b *book) settle(changes []dnsv1.JournalChange, outcomes zonesync.Outcomes)
 	return kept
 }
 
-// differences returns the changes that make the entries agree with a zone. A
-// set that they say is gone counts again only with a marker.
-func (b *book) differences(s *dns.Snapshot) (changes []dnsv1.JournalChange) {
-	for key, last := range b.sets {
-		c := dnsv1.JournalChange{Name: key.Name, Cause: dnsv1.CauseObserved, After: listed(s, key, last.set)}
-		if same(last.set, c.After) || last.set == nil && c.After.Marker == "" {
-			continue
+// differences returns the changes that make the entries agree with a zone, at some names or with nil at
+// all. A set that they say is gone counts again only with a marker.
+func (b *book) differences(s *dns.Snapshot, names []string) (changes []dnsv1.JournalChange) {
+	if names == nil {
+		names = slices.Collect(maps.Keys(b.sets))
+	}
+	for _, name := range names {
+		for _, last := range b.sets[name] {
+			c := dnsv1.JournalChange{Name: name, Cause: dnsv1.CauseObserved, After: listed(s, last.key, last.set)}
+			if same(last.set, c.After) || last.set == nil && c.After.Marker == "" {
+				continue
+			}
+			if last.set != nil {
+				c.Before = []dnsv1.JournalSet{*last.set}
+			}
+			changes = append(changes, c)
 		}
-		if last.set != nil {
-			c.Before = []dnsv1.JournalSet{*last.set}
-		}
-		changes = append(changes, c)
 	}
 	slices.SortFunc(changes, func(a, b dnsv1.JournalChange) int { return cmp.Compare(a.Name, b.Name) })
 	return changes
@@ -133,11 +153,12 @@ func (b *book) differences(s *dns.Snapshot) (changes []dnsv1.JournalChange) {
 // listed returns a zone's set of a key. Where a vendor marks each record there can be several, of which the one that was written counts.
 func listed(s *dns.Snapshot, key Key, last *dnsv1.JournalSet) (found *dnsv1.JournalSet) {
 	for _, set := range s.At(key.Name) {
-		if string(set.Type) != key.Type || set.ID != key.SetIdentifier || len(set.Values) == 0 {
+		if len(set.Values) == 0 || string(set.Type) != key.Type {
 			continue
 		}
-		if found == nil || found.Marker == "" || last != nil && string(set.Marker) == last.Marker {
-			found = new(setOf(set))
+		now := SetOf(set)
+		if KeyOf(key.ZoneKey, key.Name, now) == key && (found == nil || found.Marker == "" || last != nil && now.Marker == last.Marker) {
+			found = &now
 		}
 	}
 	return found

@@ -14,11 +14,11 @@ func changesOf(edits []zonesync.Edit) (changes []dnsv1.JournalChange) {
 		c := dnsv1.JournalChange{Name: e.Name, Cause: dnsv1.Cause(e.Cause), Owner: objectOf(e.Owner), Config: objectOf(e.Config)}
 		for _, old := range before {
 			if len(old.Values) > 0 {
-				c.Before = append(c.Before, setOf(old))
+				c.Before = append(c.Before, SetOf(old))
 			}
 		}
 		if after != nil && len(after.Values) > 0 {
-			c.After = new(setOf(*after))
+			c.After = new(SetOf(*after))
 		}
 		if !dns.Reserved(c.Name) && (c.Before != nil || c.After != nil) {
 			changes = append(changes, c)
@@ -40,8 +40,12 @@ func objectOf(ref ownership.Ref) *dnsv1.JournalObject {
 	return new(dnsv1.JournalObject(ref))
 }
 
-func setOf(s dns.RRSet) dnsv1.JournalSet {
+// SetOf returns a set as an entry has it.
+func SetOf(s dns.RRSet) dnsv1.JournalSet {
 	set := dnsv1.JournalSet{Type: string(s.Type), TTL: s.TTL, Values: s.Texts(), Marker: string(s.Marker)}
 	set.Cloudflare, set.Route53 = record.VendorSettings(s)
+	if s.Part != nil && s.Marker != "" {
+		set.Ownership, set.TTL = dnsv1.OwnsValues, s.Part.TTL
+	}
 	return set
 }

@@ -85,7 +85,12 @@ func (b *book) forgetUntil(t time.Time) {
 	for _, e := range b.entries {
 		b.bytes += e.bytes
 	}
-	maps.DeleteFunc(b.sets, func(_ Key, last lastSet) bool { return !last.time.After(t) })
-	maps.DeleteFunc(b.asked, func(key Key, _ *dnsv1.JournalSet) bool { return b.sets[key].time.IsZero() })
+	kept := map[string][]lastSet{} // A map does not shrink.
+	for name, sets := range b.sets {
+		if sets = slices.DeleteFunc(sets, func(last lastSet) bool { return !last.time.After(t) }); len(sets) > 0 {
+			kept[name] = sets
+		}
+	}
+	b.sets = kept
 	clear(b.unconfirmed)
 }

@@ -100,10 +100,11 @@ func TestAJournalThatCannotBePrunedStopsGrowing(t *testing.T) {
 func TestALargeBatchIsSplit(t *testing.T) {
 	change := dnsv1.JournalChange{Before: []dnsv1.JournalSet{{Values: []string{strings.Repeat("x", 60<<10)}}}}
 	var got []int
-	for _, part := range split(slices.Repeat([]dnsv1.JournalChange{change}, 20)) {
-		got = append(got, len(part))
+	for left := slices.Repeat([]dnsv1.JournalChange{change}, 30); len(left) > 0; {
+		n, _ := fill(left)
+		got, left = append(got, n), left[n:]
 	}
-	if diff := cmp.Diff([]int{9, 9, 2}, got); diff != "" {
+	if diff := cmp.Diff([]int{13, 13, 4}, got); diff != "" {
 		t.Errorf("the changes in each entry: -want +got:\n%s", diff)
 	}
 }

@@ -52,6 +52,9 @@ func each(ctx context.Context, kube client.Reader, zones []string, visit func(dn
 			return fmt.Errorf("cannot read the journal: %w", err)
 		}
 		for _, e := range page.Items {
+			if err := unpack(&e); err != nil {
+				return fmt.Errorf("cannot read the journal's entry %s: %w: delete it", e.Name, err)
+			}
 			visit(e)
 		}
 		next = page.Continue
@@ -59,14 +62,17 @@ func each(ctx context.Context, kube client.Reader, zones []string, visit func(dn
 	return nil
 }
 
-// A Key names a set in one zone of a vendor.
-type Key struct{ ZoneKey, Name, Type, SetIdentifier string }
+// A Key names a set in one zone of a vendor. That of one owner's values has its marker too.
+type Key struct{ ZoneKey, Name, Type, SetIdentifier, Marker string }
 
 // KeyOf returns the key of a set of an entry's change.
 func KeyOf(zoneKey, name string, s dnsv1.JournalSet) Key {
 	key := Key{ZoneKey: zoneKey, Name: name, Type: s.Type}
 	if s.Route53 != nil {
 		key.SetIdentifier = s.Route53.SetIdentifier
+	}
+	if s.Ownership == dnsv1.OwnsValues {
+		key.Marker = s.Marker
 	}
 	return key
 }

@@ -3,7 +3,7 @@ package journal
 import (
 	"context"
 	"encoding/json"
-	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,7 +21,7 @@ import (
 
 const (
 	// maxEntryBytes keeps an entry well below what the API server stores. A larger batch has several.
-	maxEntryBytes = 512 << 10
+	maxEntryBytes = 768 << 10
 	// writeTimeout bounds the calls for one batch, and loadTimeout the first reading.
 	writeTimeout, loadTimeout = 30 * time.Second, 2 * time.Minute
 )
@@ -70,7 +70,7 @@ func (w *Writer) load(ctx context.Context) (active bool, _ error) {
 		return true, nil
 	}
 	books := map[string]*book{}
-	if err := each(ctx, w.opts.Reader, nil, func(e dnsv1.JournalEntry) { bookIn(books, e.Spec.ZoneKey).add(e) }); err != nil {
+	if err := each(ctx, w.opts.Reader, nil, func(e dnsv1.JournalEntry) { bookIn(books, e.Spec.ZoneKey).add(e, sizeOf(e.Spec.Changes...)) }); err != nil {
 		return false, err
 	}
 	w.mu.Lock()
@@ -94,14 +94,14 @@ func (w *Writer) Record(ctx context.Context, z *zonesync.Zone, edits []zonesync.
 }
 
 // Listed implements zonesync.Journal: it records how the zone differs from what the entries say.
-func (w *Writer) Listed(ctx context.Context, z *zonesync.Zone, s *dns.Snapshot, began time.Time) {
+func (w *Writer) Listed(ctx context.Context, z *zonesync.Zone, s *dns.Snapshot, names []string, began time.Time) {
 	active, err := w.load(ctx)
 	if active && !w.full.Load() {
 		var end func(zonesync.Outcomes)
 		outcomes := zonesync.Outcomes{}
 		end, err = w.write(ctx, z, func(b *book) (changes []dnsv1.JournalChange) {
 			if !b.mayMiss(z, began) {
-				changes = b.differences(s)
+				changes = b.differences(s, names)
 			}
 			for _, c := range changes {
 				outcomes[c.Name] = zonesync.Made
@@ -135,17 +135,19 @@ func (w *Writer) write(ctx context.Context, z *zonesync.Zone, changes func(*book
 	calls, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	for i := range entries {
-		if err := w.opts.Kube.Create(calls, &entries[i]); err != nil {
+		sent := packed(entries[i].JournalEntry)
+		if err := w.opts.Kube.Create(calls, sent); err != nil {
 			end(nil)
 			return nil, err
 		}
+		entries[i].ObjectMeta = sent.ObjectMeta
 	}
 	return end, nil
 }
 
 // amend takes out of an entry what was not made. If it cannot, a later listing shows the difference.
-func (w *Writer) amend(ctx context.Context, z *zonesync.Zone, b *book, e *dnsv1.JournalEntry, outcomes zonesync.Outcomes) {
-	next := *e
+func (w *Writer) amend(ctx context.Context, z *zonesync.Zone, b *book, e *sized, outcomes zonesync.Outcomes) {
+	next, size := e.JournalEntry, e.size
 	w.mu.Lock()
 	next.Spec.Changes = b.settle(e.Spec.Changes, outcomes)
 	w.mu.Unlock()
@@ -153,43 +155,48 @@ func (w *Writer) amend(ctx context.Context, z *zonesync.Zone, b *book, e *dnsv1.
 	switch {
 	case len(next.Spec.Changes) == 0:
 		err = client.IgnoreNotFound(w.opts.Kube.Delete(ctx, &next))
-	case !reflect.DeepEqual(next.Spec.Changes, e.Spec.Changes):
-		err = w.opts.Kube.Update(ctx, &next)
+	case len(next.Spec.Changes) < len(e.Spec.Changes), slices.ContainsFunc(next.Spec.Changes, func(c dnsv1.JournalChange) bool { return c.Unconfirmed }):
+		err, size = w.opts.Kube.Update(ctx, packed(next)), sizeOf(next.Spec.Changes...)
 	}
 	if err != nil {
 		w.opts.Log.Info("Cannot correct an entry of the journal", "entry", e.Name, "error", err)
 	}
 	if err != nil && e.ResourceVersion != "" {
-		next = *e
+		next, size = e.JournalEntry, e.size
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	b.open, b.ended, b.endedBy = b.open-1, time.Now(), z
 	if len(next.Spec.Changes) > 0 {
-		b.add(next)
+		b.add(next, size)
 	}
 }
 
-func entriesOf(z *zonesync.Zone, b *book, changes []dnsv1.JournalChange) (entries []dnsv1.JournalEntry) {
-	for _, part := range split(changes) {
+// A sized is an entry, with the size of its changes.
+type sized struct {
+	dnsv1.JournalEntry
+	size int
+}
+
+func entriesOf(z *zonesync.Zone, b *book, changes []dnsv1.JournalChange) (entries []sized) {
+	for len(changes) > 0 {
+		n, size := fill(changes)
 		at := b.nextTime()
-		entries = append(entries, dnsv1.JournalEntry{
+		entries = append(entries, sized{size: size, JournalEntry: dnsv1.JournalEntry{
 			ObjectMeta: metav1.ObjectMeta{Name: at.Format("20060102-150405.000000-") + z.Key()[:8], Labels: map[string]string{dnsv1.LabelZone: ZoneLabel(z.Name())}},
-			Spec:       dnsv1.JournalEntrySpec{Zone: z.Name(), ZoneKey: z.Key(), Time: metav1.NewMicroTime(at), Changes: part},
-		})
+			Spec:       dnsv1.JournalEntrySpec{Zone: z.Name(), ZoneKey: z.Key(), Time: metav1.NewMicroTime(at), Changes: changes[:n:n]},
+		}})
+		changes = changes[n:]
 	}
 	return entries
 }
 
-func split(changes []dnsv1.JournalChange) (parts [][]dnsv1.JournalChange) {
-	size := maxEntryBytes
-	for _, c := range changes {
-		if size >= maxEntryBytes {
-			parts, size = append(parts, nil), 0
-		}
-		parts[len(parts)-1], size = append(parts[len(parts)-1], c), size+sizeOf(c)
+// fill returns how many of some changes make an entry, and their size.
+func fill(changes []dnsv1.JournalChange) (n, size int) {
+	for ; n < len(changes) && size < maxEntryBytes; n++ {
+		size += sizeOf(changes[n])
 	}
-	return parts
+	return n, size
 }
 
 func sizeOf(changes ...dnsv1.JournalChange) int {

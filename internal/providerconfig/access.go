@@ -2,12 +2,14 @@ package providerconfig
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/ownership/object"
@@ -62,6 +64,14 @@ func (c *Connection) closed() string {
 	return "No namespace may use this config until spec.access has a rule, such as {namespaces: [team-a]}."
 }
 
+// Stranger reports whether a marker is that of another installation, which the config does not succeed.
+func (c *Connection) Stranger(m ownership.Marker) bool {
+	text, _, _ := m.Parse()
+	id := configv1.OwnerID(text)
+	succeeds := c.Spec.AdoptFrom != nil && slices.Contains(c.Spec.AdoptFrom.OwnerIDs, id) && !slices.Contains(c.Spec.ShareWith, id)
+	return id != c.Spec.OwnerID && !succeeds
+}
+
 // Owner returns the owner for a resource of any kind: what it asks to adopt, what
 // the access rules say to that for its request, and whether it has had its one adoption.
 func (c *Connection) Owner(kind string, o metav1.Object, r policy.Request) ownership.Owner {
@@ -74,6 +84,11 @@ func (c *Connection) Owner(kind string, o metav1.Object, r policy.Request) owner
 	if from := c.Spec.AdoptFrom; from != nil {
 		for _, id := range from.OwnerIDs {
 			owner.AdoptFrom = append(owner.AdoptFrom, string(id))
+		}
+	}
+	for _, id := range c.Spec.ShareWith {
+		if id != c.Spec.OwnerID {
+			owner.ShareWith = append(owner.ShareWith, string(id))
 		}
 	}
 	return owner

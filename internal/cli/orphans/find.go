@@ -36,7 +36,7 @@ func find(ctx context.Context, session *live.Session, conn *providerconfig.Conne
 	result := Result{Items: []Set{}}
 	for _, s := range sets {
 		set := brake.Set{Name: s.Name, Type: dns.Type(s.Type), ID: s.SetIdentifier, Marker: ownership.Marker(s.Marker)}
-		switch kept, err := source.Keeps(ctx, s.in, set); {
+		switch kept, err := source.Keeping(ctx, s.in)(set); {
 		case kept || all.undecided(set):
 		case err != nil:
 			notef("Left out %s %s, which a Record may want: %v", s.Name, s.Type, err)

@@ -90,7 +90,7 @@ func (p *planner) judge(ctx context.Context, z *zonesync.Zone, s brake.Settings,
 	b := Brake{Zone: z.Name(), Config: s.Config.Kind + "/" + s.Config.Name, Minimum: s.Minimum, Percent: s.Percent}
 	conn, err := p.connect(ctx, providerconfig.Ref(s.Config))
 	if err == nil {
-		err = z.Read(ctx, func(before *dns.Snapshot) { b.Owned = s.Owned(before) })
+		err = z.Read(ctx, func(before *dns.Snapshot) { b.Owned = before.Owned(s.OwnerID) })
 	}
 	if err != nil {
 		return b, err

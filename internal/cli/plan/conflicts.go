@@ -146,7 +146,7 @@ func (c *checker) capabilities(w *want, t dns.Type) (variants []backend.Capabili
 
 // publish runs the provider's planner on the Records of a zone, in the files' order.
 func (c *checker) publish(in zoneOfConfig, wants []*want) {
-	s, lives := dns.NewSnapshot(in.zone, nil), map[string][]plan.Live{}
+	s, lives := dns.ByOwner(in.zone, nil, false), map[string][]plan.Live{}
 	for _, w := range wants {
 		lives[w.desired.Set.Name] = append(lives[w.desired.Set.Name], w.live)
 	}

@@ -101,9 +101,33 @@ func (q *Queue[T]) Take(n int) (jobs []*Job[T]) {
 func (q *Queue[T]) PutBack(jobs ...*Job[T]) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, j := range slices.Backward(jobs) {
-		q.jobs.unpop(j.Tenant, j)
+	byTenant := map[string][]*Job[T]{}
+	var order []string
+	for _, j := range jobs {
+		if byTenant[j.Tenant] == nil {
+			order = append(order, j.Tenant)
+		}
+		byTenant[j.Tenant] = append(byTenant[j.Tenant], j)
 	}
+	for _, tenant := range slices.Backward(order) {
+		q.jobs.unpop(tenant, byTenant[tenant])
+	}
+}
+
+// Remove takes the jobs that match, which the writer must then finish.
+func (q *Queue[T]) Remove(match func(*Job[T]) bool) (removed []*Job[T]) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	var rest Turns[*Job[T]]
+	for q.jobs.Len() > 0 {
+		if j := q.jobs.Pop(); match(j) {
+			removed = append(removed, j)
+		} else {
+			rest.Push(j.Tenant, j)
+		}
+	}
+	q.jobs = rest
+	return removed
 }
 
 // Finish tells jobs their outcome.

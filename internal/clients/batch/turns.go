@@ -35,6 +35,7 @@ func (t *Turns[T]) Push(tenant string, item T) {
 func (t *Turns[T]) Pop() T {
 	tenant := t.Next()
 	item, rest := t.waiting[tenant][0], t.waiting[tenant][1:]
+	clear(t.waiting[tenant][:1])
 	t.order = t.order[1:]
 	t.items--
 	delete(t.waiting, tenant)
@@ -45,8 +46,8 @@ func (t *Turns[T]) Pop() T {
 }
 
 // unpop undoes Pop.
-func (t *Turns[T]) unpop(tenant string, item T) {
+func (t *Turns[T]) unpop(tenant string, items []T) {
 	t.order = slices.Insert(slices.DeleteFunc(t.order, func(other string) bool { return other == tenant }), 0, tenant)
-	t.waiting[tenant] = slices.Insert(t.waiting[tenant], 0, item)
-	t.items++
+	t.waiting[tenant] = slices.Insert(t.waiting[tenant], 0, items...)
+	t.items += len(items)
 }

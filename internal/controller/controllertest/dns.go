@@ -12,22 +12,32 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/held"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/controller/record"
+	"github.com/frontage-io/frontage/internal/controller/recordgroup"
 	"github.com/frontage-io/frontage/internal/controller/zone"
 	"github.com/frontage-io/frontage/internal/journal"
 )
 
-// RunDNS runs a subtest with the controllers of configs, Records and Zones.
+// RunDNS runs a subtest with the controllers of configs, Records, RecordGroups and Zones.
 func RunDNS(t *testing.T, name string, test func(Rig)) {
 	t.Helper()
 	t.Run(name, func(t *testing.T) {
 		Run(t, func(ctx context.Context, env *lifecycle.Env) {
 			keepJournal(ctx, t, env)
-			holds := held.NewStore(env)
-			config.Register(env, holds)
-			held.Register(ctx, holds, record.Register(ctx, env, holds))
-			zone.Register(ctx, env, holds)
+			RegisterDNS(ctx, env)
 		}, test)
 	})
+}
+
+// RegisterDNS adds the controllers of RunDNS, without a journal.
+func RegisterDNS(ctx context.Context, env *lifecycle.Env) *held.Store {
+	holds := held.NewStore(env)
+	config.Register(env, holds)
+	groups := recordgroup.NewPlanner(env, holds)
+	records := record.Register(ctx, env, holds, groups.Source())
+	recordgroup.Register(ctx, env, groups, records)
+	held.Register(ctx, holds, records, groups.Source())
+	zone.Register(ctx, env, holds)
+	return holds
 }
 
 func keepJournal(ctx context.Context, t *testing.T, env *lifecycle.Env) {

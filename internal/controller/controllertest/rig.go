@@ -228,6 +228,14 @@ func (r Rig) Record(key, forProvider string, more ...string) *dnsv1.Record {
 	return o
 }
 
+// Group is Record for a RecordGroup.
+func (r Rig) Group(key, forProvider string, more ...string) *dnsv1.RecordGroup {
+	r.Helper()
+	o := &dnsv1.RecordGroup{}
+	r.managed(o, key, "forProvider: {"+forProvider+"}, "+strings.Join(more, ", "))
+	return o
+}
+
 // Zone is Record for a Zone.
 func (r Rig) Zone(key, forProvider string, more ...string) *dnsv1.Zone {
 	r.Helper()

@@ -35,19 +35,14 @@ import (
 // lookAgain is the time between looks for sets that were taken back, which changes nothing in their zone. They cost no call.
 const lookAgain = 5 * time.Second
 
-// A Keeper tells whether a live object wants a set. An error means that one may.
-type Keeper interface {
-	Keeps(context.Context, *zonesync.Zone, brake.Set) (bool, error)
-}
-
 type reconciler struct {
 	*Store
-	records Keeper
+	owners zonesync.Keepers
 }
 
 // Register adds the controller, which is also the source of approved deletions.
-func Register(ctx context.Context, s *Store, records Keeper) {
-	env, r := s.env, reconciler{Store: s, records: records}
+func Register(ctx context.Context, s *Store, owners ...zonesync.Keeper) {
+	env, r := s.env, reconciler{Store: s, owners: owners}
 	env.Zones.AddSource(r)
 	env.WhenServed(func() error {
 		if err := s.index(ctx); err != nil {
@@ -134,7 +129,7 @@ func mayDelete(conn *providerconfig.Connection, h *configv1.HeldDeletion) bool {
 // prune takes off what is no longer in the zone with its marker, or has an object again.
 func (r reconciler) prune(ctx context.Context, z *zonesync.Zone, h *configv1.HeldDeletion) error {
 	whole := h.Spec.WholeZone
-	if len(h.Spec.Sets) > 0 && !r.env.Watches(dnsv1.RecordKind) || whole != nil && !r.env.Watches(dnsv1.ZoneKind) {
+	if whole != nil && !r.env.Watches(dnsv1.ZoneKind) {
 		return fault.Waiting.Errorf("what has been taken back cannot be told yet")
 	}
 	info, marker := z.Info(), ownership.Marker("")
@@ -144,8 +139,9 @@ func (r reconciler) prune(ctx context.Context, z *zonesync.Zone, h *configv1.Hel
 	}); err != nil {
 		return err
 	}
+	keeps := r.owners.Keeping(ctx, z)
 	h.Spec.Sets = slices.DeleteFunc(h.Spec.Sets, func(set configv1.HeldSet) bool {
-		kept, _ := r.records.Keeps(ctx, z, policy.BrakedSet(set))
+		kept, _ := keeps(policy.BrakedSet(set))
 		return kept
 	})
 	if whole == nil {
@@ -159,28 +155,31 @@ func (r reconciler) prune(ctx context.Context, z *zonesync.Zone, h *configv1.Hel
 	return client.IgnoreNotFound(err)
 }
 
-// unwanted reports whether it is certain that no object wants a set.
-func (r reconciler) unwanted(ctx context.Context, z *zonesync.Zone, set configv1.HeldSet) bool {
-	kept, err := r.records.Keeps(ctx, z, policy.BrakedSet(set))
-	return !kept && err == nil
+// unwanted returns what reports whether it is certain that no object wants a set.
+func (r reconciler) unwanted(ctx context.Context, z *zonesync.Zone) func(brake.Set) bool {
+	keeps := r.owners.Keeping(ctx, z)
+	return func(set brake.Set) bool {
+		kept, err := keeps(set)
+		return !kept && err == nil
+	}
 }
 
 // deleteSets has the zone's writer withdraw the sets, and waits for that.
 func (r reconciler) deleteSets(ctx context.Context, z *zonesync.Zone, h *configv1.HeldDeletion) error {
-	var names []string
-	for _, set := range h.Spec.Sets {
-		if r.unwanted(ctx, z, set) {
-			names = append(names, set.Name)
+	var due []brake.Set
+	unwanted := r.unwanted(ctx, z)
+	for _, held := range h.Spec.Sets {
+		if set := policy.BrakedSet(held); unwanted(set) {
+			due = append(due, set)
 		}
 	}
-	names = slices.Compact(names)
-	if len(names) == 0 {
+	if len(due) == 0 {
 		return nil
 	}
 	return batch.Wait(func(done func(error)) {
-		each := batch.All(len(names), done)
-		for _, name := range names {
-			z.Submit(zonesync.Request{Name: name, Owner: refOf(h.Name), Intent: plan.Withdraw}, each)
+		each := batch.All(len(due), done)
+		for _, set := range due {
+			z.Submit(zonesync.Request{Set: set, Owner: refOf(h.Name), Intent: plan.Withdraw}, each)
 		}
 	})
 }

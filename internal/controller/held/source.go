@@ -2,11 +2,14 @@ package held
 
 import (
 	"context"
+	"slices"
+	"sync"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/ownership"
@@ -14,22 +17,25 @@ import (
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
-// At implements zonesync.Source: it desires that approved sets be withdrawn.
-func (r reconciler) At(ctx context.Context, z *zonesync.Zone, name string) (n plan.Name, _ error) {
-	found, _ := r.find(ctx, client.MatchingFields{nameIndex: z.Key() + " " + name}) // Other sources do not depend on it.
-	for i := range found {
-		h := &found[i]
-		conn, err := r.env.Pool.ConnectTo(ctx, configOf(h))
-		if err != nil || !mayDelete(conn, h) {
-			continue
-		}
-		for _, set := range h.Spec.Sets {
-			if set.Name == name && r.unwanted(ctx, z, set) {
-				n.Desired = append(n.Desired, withdrawal(conn, h, set))
+// In implements zonesync.Source: it desires that approved sets be withdrawn.
+func (r reconciler) In(ctx context.Context, z *zonesync.Zone) zonesync.Finder {
+	unwanted := sync.OnceValue(func() func(brake.Set) bool { return r.unwanted(ctx, z) })
+	return func(name string, asked []zonesync.Request) (n plan.Name) {
+		for _, q := range asked {
+			if q.Owner.Kind != configv1.HeldDeletionKind {
+				continue
+			}
+			h := &configv1.HeldDeletion{}
+			if r.env.Manager.GetClient().Get(ctx, client.ObjectKey{Name: q.Owner.Name}, h, client.UnsafeDisableDeepCopy) != nil || h.Spec.ZoneKey != z.Key() {
+				continue
+			}
+			i := slices.IndexFunc(h.Spec.Sets, func(set configv1.HeldSet) bool { return set.Name == name && policy.BrakedSet(set) == q.Set })
+			if conn, err := r.env.Pool.ConnectTo(ctx, configOf(h)); err == nil && i >= 0 && mayDelete(conn, h) && unwanted()(q.Set) {
+				n.Desired = append(n.Desired, withdrawal(conn, h, h.Spec.Sets[i]))
 			}
 		}
+		return n
 	}
-	return n, nil
 }
 
 func withdrawal(conn *providerconfig.Connection, h *configv1.HeldDeletion, held configv1.HeldSet) plan.Desired {
@@ -37,7 +43,7 @@ func withdrawal(conn *providerconfig.Connection, h *configv1.HeldDeletion, held 
 	d := plan.Desired{
 		Spec:   plan.Spec{Set: dns.RRSet{Name: set.Name, Type: set.Type, ID: set.ID, Marker: set.Marker}},
 		Intent: plan.Withdraw, Owner: ownership.Owner{Ref: refOf(h.Name), OwnerID: string(conn.Spec.OwnerID)}, Registry: conn.Registry(),
-		Config: ownership.Ref(conn.Ref),
+		Config: ownership.Ref(conn.Ref), Grouped: true, // Other sets at the name may have the same marker.
 	}
 	if held.Owner.Name != "" { // An orphan's is not known.
 		d.OnBehalfOf = ownership.Ref(held.Owner)

@@ -88,6 +88,16 @@ func (s *Store) At(ctx context.Context, z *zonesync.Zone, name string) (sets []b
 	return sets
 }
 
+// ByName is At for all names of a zone.
+func (s *Store) ByName(ctx context.Context, z *zonesync.Zone) map[string][]brake.Set {
+	all, _, _ := s.In(ctx, z)
+	byName := make(map[string][]brake.Set, len(all))
+	for set := range all {
+		byName[set.Name] = append(byName[set.Name], set)
+	}
+	return byName
+}
+
 // In returns the sets of a zone whose deletion is held, and the markers of the zone if its own is.
 func (s *Store) In(ctx context.Context, z *zonesync.Zone) (sets map[brake.Set]bool, zone []ownership.Marker, _ error) {
 	found, err := s.find(ctx, client.MatchingFields{zoneIndex: z.Key()})

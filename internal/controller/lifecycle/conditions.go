@@ -4,6 +4,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
 func readiness(o Observation, mayWrite bool) xpv2.Condition {
@@ -25,6 +26,11 @@ func refused(err error) xpv2.Condition {
 	c := xpv2.Unavailable().WithMessage(err.Error())
 	c.Reason = xpv2.ConditionReason(fault.ClassOf(err))
 	return c
+}
+
+// LateWrite returns why a deletion waits although nothing is left at the vendor.
+func LateWrite(conn *providerconfig.Connection) error {
+	return fault.Waiting.Errorf("%s may yet apply a write that it did not answer, or one of another installation: the deletion waits for up to a minute", conn.Backend)
 }
 
 // SetUnready makes an error the reason for Ready=False.

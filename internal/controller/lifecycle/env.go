@@ -70,7 +70,7 @@ func (e *Env) Wake(w ownership.Ref) {
 }
 
 // Watches reports whether a kind's controller runs.
-func (e *Env) Watches(kind string) bool { return e.kinds[kind].queue.started() }
+func (e *Env) Watches(kind string) bool { return e.kinds[kind] != nil && e.kinds[kind].queue.started() }
 
 // Starting is for a kind whose controller does not run. It returns an error
 // unless the kind is not active, since only then are there surely no objects.

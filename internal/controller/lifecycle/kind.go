@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/ownership/object"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
@@ -48,6 +49,9 @@ type Kind[T Managed] struct {
 	// Resolve, if set, fills fields from references and selectors, and reports
 	// whether it changed any.
 	Resolve func(context.Context, T) (bool, error)
+
+	// Forget, if set, is told of a resource that is gone.
+	Forget func(ownership.Ref)
 
 	// Polled has a Ready resource looked at each poll, for a kind that nothing
 	// else wakes when its vendor's state changes.

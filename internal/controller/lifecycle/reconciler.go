@@ -90,7 +90,11 @@ func (r *reconciler[T]) passTurnOn() {
 }
 
 func (r *reconciler[T]) forget(req reconcile.Request) {
-	r.env.Zones.Forget(ownership.Ref{Kind: r.GVK.Kind, Namespace: req.Namespace, Name: req.Name})
+	ref := ownership.Ref{Kind: r.GVK.Kind, Namespace: req.Namespace, Name: req.Name}
+	r.env.Zones.Forget(ref)
+	if r.Forget != nil {
+		r.Forget(ref)
+	}
 	r.writes.take(req.NamespacedName)
 	r.written.Delete(req.NamespacedName)
 	r.backoff.Remove(req)

@@ -11,12 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	"github.com/frontage-io/frontage/internal/controller/config"
 	ct "github.com/frontage-io/frontage/internal/controller/controllertest"
-	"github.com/frontage-io/frontage/internal/controller/held"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
-	"github.com/frontage-io/frontage/internal/controller/record"
-	"github.com/frontage-io/frontage/internal/controller/zone"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/journal"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -30,11 +26,7 @@ func run(t *testing.T, name string, test func(ct.Rig, *lifecycle.Env)) {
 	t.Run(name, func(t *testing.T) {
 		var env *lifecycle.Env
 		ct.Run(t, func(ctx context.Context, e *lifecycle.Env) {
-			holds := held.NewStore(e)
-			config.Register(e, holds)
-			held.Register(ctx, holds, record.Register(ctx, e, holds))
-			zone.Register(ctx, e, holds)
-			Register(e, holds)
+			Register(e, ct.RegisterDNS(ctx, e))
 			env = e
 		}, func(r ct.Rig) {
 			r.Config(access)

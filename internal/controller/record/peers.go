@@ -15,6 +15,9 @@ import (
 type cached struct{ env *lifecycle.Env }
 
 func (c cached) At(ctx context.Context, name string) ([]dnsv1.Record, error) {
+	if !c.env.Watches(dnsv1.RecordKind) {
+		return nil, c.env.Starting(ctx, dnsv1.GroupVersion.WithResource("records").GroupResource())
+	}
 	var peers dnsv1.RecordList
 	err := c.env.Manager.GetClient().List(ctx, &peers, client.MatchingFields{record.NameIndex: name}, client.UnsafeDisableDeepCopy)
 	return peers.Items, err

@@ -30,9 +30,9 @@ import (
 const oneApply = 3 * time.Second
 
 // Register adds the Record controller, and returns the source of what Records desire.
-func Register(ctx context.Context, env *lifecycle.Env, holds *held.Store) record.Source {
+func Register(ctx context.Context, env *lifecycle.Env, holds *held.Store, others zonesync.Source) record.Source {
 	kube := env.Manager.GetClient()
-	planner := record.Planner{Peers: cached{env}, Pool: env.Pool, Watch: watch, Braked: holds.At, HandOver: true}
+	planner := record.Planner{Peers: cached{env}, Pool: env.Pool, Watch: watch, Braked: holds.At, Others: others, HandOver: true}
 	env.Zones.AddSource(planner.Source())
 	lifecycle.Register(ctx, env, lifecycle.Kind[*dnsv1.Record]{
 		GVK:      dnsv1.GroupVersion.WithKind(dnsv1.RecordKind),
@@ -132,7 +132,7 @@ func (e records) observeRemains(ctx context.Context, conn *providerconfig.Connec
 		o.Busy, o.Unready = true, followUps.Obstacle
 	case !followUps.Late.IsZero():
 		o.Busy, o.LookAgain = true, followUps.Late
-		o.Unready = fault.Waiting.Errorf("%s did not answer a write, and may yet apply it: the deletion waits for up to a minute", conn.Backend)
+		o.Unready = lifecycle.LateWrite(conn)
 	case fault.Class(ready.Reason) == fault.Conflict:
 		// The set may be on its way here.
 		o.Unready = fault.Conflict.Errorf("%s", ready.Message)

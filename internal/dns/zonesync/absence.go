@@ -2,7 +2,6 @@ package zonesync
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -104,19 +103,29 @@ func (z *Zone) noteLate(changes []dns.Change) {
 	patience := min(latePolls*z.account.manager.opts.Poll, maxLate)
 	z.mu.Lock()
 	defer z.mu.Unlock()
-	maps.DeleteFunc(z.late, func(_ string, until time.Time) bool { return until.Before(z.confirmed) })
 	for _, c := range changes {
 		if c.New != nil {
-			z.late[c.Name] = time.Now().Add(patience)
+			z.expectLate(c.Name, time.Now().Add(patience))
 		}
 	}
 }
 
-// AwaitLate returns until when a write that got no answer may still bring a set
-// to a name. Once none can, it returns the zero time, and the snapshot shows what came of it.
-func (z *Zone) AwaitLate(ctx context.Context, name string) (time.Time, error) {
+// expectLate needs mu.
+func (z *Zone) expectLate(name string, until time.Time) {
+	if until.After(z.late[name]) {
+		z.late[name] = until
+	}
+}
+
+// AwaitLate returns until when a write that got no answer, or one of another installation, may still bring a set
+// to one of some names. Once none can, it returns the zero time, and the snapshot shows what came of it.
+func (z *Zone) AwaitLate(ctx context.Context, names ...string) (until time.Time, _ error) {
 	z.mu.RLock()
-	until := z.late[name]
+	for _, name := range names {
+		if z.late[name].After(until) {
+			until = z.late[name]
+		}
+	}
 	z.mu.RUnlock()
 	if until.IsZero() || time.Now().Before(until) {
 		return until, nil

@@ -67,14 +67,15 @@ func (z *Zone) judge(ctx context.Context, jobs []*job, waiting map[string]int) e
 	deletes := map[*job][]brake.Set{}
 	all := map[brake.Set]ownership.Ref{}
 	bySettings := map[brake.Settings][]*job{}
+	find := z.finder()
 	for _, group := range byName(jobs) {
-		for i, next := range z.pull(group)(z.snapshot) {
+		for i, next := range pull(find, group)(z.snapshot) {
 			j := group[i]
 			deletes[j] = brake.Deleted(j.Work.Name, next.change)
 			for _, set := range deletes[j] {
 				all[set] = j.Work.Owner
 			}
-			if len(deletes[j]) == 0 {
+			if len(deletes[j]) == 0 || !j.Work.Brake.On() {
 				z.queue.Submit(j)
 			} else {
 				bySettings[j.Work.Brake] = append(bySettings[j.Work.Brake], j)
@@ -122,7 +123,7 @@ func (z *Zone) tally(ctx context.Context, s brake.Settings, asked map[brake.Set]
 		return nil, err
 	}
 	maps.DeleteFunc(z.passed, func(_ brake.Set, p passage) bool { return time.Since(p.at) > maxWindow })
-	owned := s.Owned(z.snapshot)
+	owned := z.snapshot.Owned(s.OwnerID)
 	for set, p := range z.passed {
 		if p.at.After(since) {
 			counted[set] = p.owner

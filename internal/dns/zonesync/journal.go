@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/frontage-io/frontage/internal/clients/batch"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/ownership"
@@ -15,8 +16,8 @@ import (
 type Journal interface {
 	// Record stores edits that are about to be made. Unless it fails, the caller must then tell end how each went.
 	Record(ctx context.Context, z *Zone, edits []Edit) (end func(Outcomes), _ error)
-	// Listed is told what a listing showed that began at a time. It must not keep or change the snapshot.
-	Listed(ctx context.Context, z *Zone, s *dns.Snapshot, began time.Time)
+	// Listed is told what a reading that began at a time showed at some names, or with nil at all. It must not keep or change the snapshot.
+	Listed(ctx context.Context, z *Zone, s *dns.Snapshot, names []string, began time.Time)
 }
 
 // KeepJournalIn must be called before any zone is read.
@@ -28,7 +29,7 @@ func (noJournal) Record(context.Context, *Zone, []Edit) (func(Outcomes), error) 
 	return func(Outcomes) {}, nil
 }
 
-func (noJournal) Listed(context.Context, *Zone, *dns.Snapshot, time.Time) {}
+func (noJournal) Listed(context.Context, *Zone, *dns.Snapshot, []string, time.Time) {}
 
 // A Cause is why a change is made.
 type Cause string
@@ -83,7 +84,7 @@ func editsOf(d plan.Desired, v plan.Verdict, successors []plan.Desired) []Edit {
 	return []Edit{e}
 }
 
-// sendRecorded sends a batch once the journal has it, and fails only if that has not.
+// sendRecorded sends a round once the journal has it. Each job gets its outcome. An error means that nothing more should be sent for now.
 func (z *Zone) sendRecorded(ctx context.Context, jobs []*job) error {
 	var edits []Edit
 	for _, j := range jobs {
@@ -91,12 +92,12 @@ func (z *Zone) sendRecorded(ctx context.Context, jobs []*job) error {
 	}
 	end, err := z.account.manager.journal.Record(ctx, z, edits)
 	if err != nil {
+		batch.Finish(jobs, err)
 		return err
 	}
-	z.outcomes = Outcomes{}
-	_ = z.send(jobs) // Each job has its outcome.
-	end(z.outcomes)
-	return nil
+	z.outcomes = make(Outcomes, len(jobs))
+	defer end(z.outcomes)
+	return z.sendRound(jobs)
 }
 
 func (z *Zone) noteOutcome(changes []dns.Change, o Outcome) {

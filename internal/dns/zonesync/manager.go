@@ -31,7 +31,7 @@ type Manager struct {
 	// of them may cancel it.
 	ctx     context.Context
 	opts    Options
-	sources []Source
+	sources Sources
 	holds   Holds
 	journal Journal
 
@@ -40,7 +40,12 @@ type Manager struct {
 	watching    map[ownership.Ref]topic
 	watchers    map[topic][]ownership.Ref
 	subscribers map[*Zone]int
+	// filters has the names of each watcher of manyNames.
+	filters map[ownership.Ref]func(name string) bool
 }
+
+// manyNames stands in a topic for those that a filter picks. It is no name.
+const manyNames = "."
 
 // A topic is one name of a zone, all of a zone, or an account's list of zones.
 type topic struct {
@@ -61,6 +66,7 @@ func NewManager(ctx context.Context, o Options) *Manager {
 	return &Manager{
 		ctx: ctx, opts: o, journal: noJournal{}, writeLocks: map[string]*writeLock{},
 		watching: map[ownership.Ref]topic{}, watchers: map[topic][]ownership.Ref{}, subscribers: map[*Zone]int{},
+		filters: map[ownership.Ref]func(string) bool{},
 	}
 }
 
@@ -74,16 +80,20 @@ func (m *Manager) writeLock(key string) *writeLock {
 }
 
 // watch replaces what a watcher watches.
-func (m *Manager) watch(w ownership.Ref, t topic) {
+func (m *Manager) watch(w ownership.Ref, t topic) { m.watchWith(w, t, nil) }
+
+func (m *Manager) watchWith(w ownership.Ref, t topic, filter func(name string) bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.watching[w] == t {
-		return
+	if m.watching[w] != t {
+		m.forget(w)
+		m.watching[w] = t
+		m.watchers[t] = append(m.watchers[t], w)
+		m.subscribers[t.zone]++
 	}
-	m.forget(w)
-	m.watching[w] = t
-	m.watchers[t] = append(m.watchers[t], w)
-	m.subscribers[t.zone]++
+	if filter != nil {
+		m.filters[w] = filter
+	}
 }
 
 // Forget ends a watch. A zone that nobody watches is no longer polled.
@@ -99,6 +109,7 @@ func (m *Manager) forget(w ownership.Ref) {
 		return
 	}
 	delete(m.watching, w)
+	delete(m.filters, w)
 	m.watchers[t] = slices.DeleteFunc(m.watchers[t], func(o ownership.Ref) bool { return o == w })
 	if len(m.watchers[t]) == 0 {
 		delete(m.watchers, t)
@@ -120,6 +131,16 @@ func (m *Manager) wake(topics ...topic) {
 	defer m.mu.Unlock()
 	for _, t := range topics {
 		for _, w := range m.watchers[t] {
+			m.opts.Wake(w)
+		}
+	}
+}
+
+func (m *Manager) wakeFiltered(t topic, names []string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, w := range m.watchers[t] {
+		if slices.ContainsFunc(names, m.filters[w]) {
 			m.opts.Wake(w)
 		}
 	}

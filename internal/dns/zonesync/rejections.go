@@ -86,6 +86,13 @@ func (rs *rejections[T]) throttle(err error) {
 // paused needs the lock.
 func (rs *rejections[T]) paused() bool { return time.Now().Before(fault.RetryAt(rs.throttled)) }
 
+// none reports whether nothing is remembered.
+func (rs *rejections[T]) none() bool {
+	rs.mu.Lock()
+	defer rs.mu.Unlock()
+	return len(rs.byKey) == 0 && !rs.paused()
+}
+
 // empty reports whether nothing is held back.
 func (rs *rejections[T]) empty() bool {
 	rs.mu.Lock()

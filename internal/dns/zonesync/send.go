@@ -19,9 +19,6 @@ const maxStale = 3
 // error if nothing more should be sent for now. The caller is the writer.
 func (z *Zone) send(jobs []*job) error {
 	info := z.Info()
-	if len(jobs) > 1 && !info.Capabilities.Atomic {
-		return z.sendEach(jobs)
-	}
 	changes := make([]dns.Change, len(jobs))
 	for i, j := range jobs {
 		changes[i] = j.Work.change
@@ -56,7 +53,7 @@ func (z *Zone) send(jobs []*job) error {
 	case class == fault.Rejected && len(jobs) > 1:
 		return batch.Halve(jobs, z.send)
 	case class == fault.Rejected:
-		z.reject(changes[0], err)
+		z.reject(jobs[0].Work.planned, err)
 		z.finish(jobs[0], err)
 	case class == fault.Throttled && z.account.rationed():
 		// Each further batch would cost a listing, only to be stopped here.
@@ -78,19 +75,25 @@ func (z *Zone) finish(j *job, err error) {
 	}
 }
 
-// sendEach sends one change after the other, for a vendor without transactions.
+// sendRound sends one batch after the other, which is one change for a vendor without transactions.
 // Once each tenant has had a turn, it gives way to those that have none.
-func (z *Zone) sendEach(jobs []*job) error {
-	served := map[string]bool{}
-	for ; len(jobs) > 0; jobs = jobs[1:] {
-		if served[jobs[0].Tenant] && z.yield(jobs) {
-			break
+func (z *Zone) sendRound(jobs []*job) error {
+	caps, served := z.Info().Capabilities, map[string]bool{}
+	for len(jobs) > 0 && (!served[jobs[0].Tenant] || !z.yield(jobs)) {
+		n := 1
+		for room := caps.BatchSize - jobs[0].Work.change.Size(); caps.Atomic && n < len(jobs); n++ {
+			if room -= jobs[n].Work.change.Size(); room < 0 {
+				break
+			}
 		}
-		served[jobs[0].Tenant] = true
-		if err := z.send(jobs[:1]); err != nil {
-			batch.Finish(jobs[1:], err)
+		for _, j := range jobs[:n] {
+			served[j.Tenant] = true
+		}
+		if err := z.send(jobs[:n]); err != nil {
+			batch.Finish(jobs[n:], err)
 			return err
 		}
+		jobs = jobs[n:]
 	}
 	return nil
 }
@@ -100,8 +103,8 @@ func (z *Zone) retry(jobs []*job, err error) {
 	for _, j := range jobs {
 		j.Work.stale++
 		switch w := j.Work; {
-		case z.account.rationed() && len(jobs) == 1 && (w.stale >= maxStale || z.rejected.repeats(request(w.change))):
-			z.reject(w.change, err)
+		case z.account.rationed() && len(jobs) == 1 && (w.stale >= maxStale || z.rejected.repeats(request(w.planned))):
+			z.reject(w.planned, err)
 			j.Done(err)
 		case w.stale >= maxStale:
 			j.Done(err)
@@ -133,6 +136,7 @@ func (z *Zone) commit(jobs []*job, stored []dns.RRSet) {
 		if !slices.EqualFunc(before, z.snapshot.At(c.Name), dns.RRSet.Equal) {
 			changed = append(changed, z.snapshot.Affected(c.Name, before)...)
 		}
+		z.notePart(j.Work.planned, before)
 		if settle := z.info.Capabilities.Settle; settle > 0 {
 			z.settling = append(z.settling, overwritten{c.Name, before, time.Now().Add(settle)})
 		}
@@ -148,21 +152,29 @@ func (z *Zone) commit(jobs []*job, stored []dns.RRSet) {
 func (z *Zone) advance(j *job) {
 	w := &j.Work
 	next, _ := w.replan(z.snapshot) // Its owner learns of a refusal when it looks again.
-	if !next.Empty() && next.Name == w.change.Name {
+	if repeats(next, w.planned) {
 		// A vendor that stores something else than it was sent would be written forever.
 		err := fault.Rejected.Errorf("%s stored something else than it was sent: make the spec match status.atProvider", z.Info().Capabilities.Backend)
 		z.reject(next, err)
 		z.finish(j, err)
 		return
 	}
-	key, _ := request(w.change)
-	z.rejected.forget(key)
+	if !z.rejected.none() {
+		key, _ := request(w.planned)
+		z.rejected.forget(key)
+	}
 	w.steps++
 	if next.Empty() || w.steps == plan.MaxSteps {
 		j.Done(nil)
 	} else {
 		z.queue.Submit(j)
 	}
+}
+
+// repeats reports whether a change would do again what another has just done.
+func repeats(next, made dns.Change) bool {
+	again := func(s dns.RRSet) bool { return slices.ContainsFunc(made.Old, s.SameKey) }
+	return next.Name == made.Name && (next.New != nil && made.New != nil && next.New.SameKey(*made.New) || slices.ContainsFunc(next.Old, again))
 }
 
 // request returns what a change asks of the vendor, and a key that no other resource's change has.
@@ -182,7 +194,7 @@ func (z *Zone) reject(c dns.Change, err error) {
 }
 
 func (z *Zone) rejectedBefore(c dns.Change) error {
-	if c.Empty() {
+	if c.Empty() || z.rejected.none() {
 		return nil
 	}
 	return z.rejected.held(request(c))

@@ -14,18 +14,52 @@ import (
 
 // A Source is a kind of object that desires record sets.
 type Source interface {
-	// At returns what its objects desire at a name of a zone and may write now, and
-	// which are live there. It reads synced caches, and never waits for a vendor.
-	At(ctx context.Context, z *Zone, name string) (plan.Name, error)
+	// In returns what finds its objects in a zone, for one batch or one look. Both read synced caches, and never wait for a vendor.
+	In(ctx context.Context, z *Zone) Finder
+}
+
+// A Finder returns the objects that are live at a name, and what those that have asked desire there
+// and may write now. If one of them withdraws, it returns the successors too.
+type Finder func(name string, asked []Request) plan.Name
+
+// Withdraws reports whether one of some requests may leave a set to a successor.
+func Withdraws(asked []Request) bool {
+	return slices.ContainsFunc(asked, func(r Request) bool { return r.Intent == plan.Withdraw })
+}
+
+// A Keeper is a Source that can tell whether a live object wants a set that has its marker. An error means that one may.
+type Keeper interface {
+	Keeping(ctx context.Context, z *Zone) func(brake.Set) (bool, error)
+}
+
+// Keepers are those of several kinds.
+type Keepers []Keeper
+
+// Keeping implements Keeper.
+func (ks Keepers) Keeping(ctx context.Context, z *Zone) func(brake.Set) (bool, error) {
+	var all []func(brake.Set) (bool, error)
+	for _, k := range ks {
+		all = append(all, k.Keeping(ctx, z))
+	}
+	return func(set brake.Set) (_ bool, unknown error) {
+		for _, keeps := range all {
+			kept, err := keeps(set)
+			if kept {
+				return true, nil
+			}
+			unknown = cmp.Or(unknown, err)
+		}
+		return false, unknown
+	}
 }
 
 // AddSource adds a source, before anything is submitted.
 func (m *Manager) AddSource(s Source) { m.sources = append(m.sources, s) }
 
-// A Request asks a zone's writer to serve one owner at a name. What that owner
+// A Request asks a zone's writer to serve one set of one owner. What that owner
 // desires is pulled from its source just before the write.
 type Request struct {
-	Name   string
+	brake.Set
 	Owner  ownership.Ref
 	Intent plan.Intent
 	// Generation is that of the object that asks. A later one asks for itself.
@@ -35,7 +69,7 @@ type Request struct {
 
 // RequestFor returns the request for what an owner desires.
 func RequestFor(d plan.Desired) Request {
-	return Request{Name: d.Set.Name, Owner: d.Owner.Ref, Intent: d.Intent, Generation: d.Generation, Brake: d.Brake}
+	return Request{Set: brake.SetOf(d.Set), Owner: d.Owner.Ref, Intent: d.Intent, Generation: d.Generation, Brake: d.Brake}
 }
 
 var errOutdated = fault.Waiting.Errorf("the resource or its config changed while the write waited")
@@ -49,8 +83,27 @@ type step struct {
 	err    error
 }
 
+// Sources are those of several kinds.
+type Sources []Source
+
+func (z *Zone) finder() Finder { return z.account.manager.sources.In(z.account.manager.ctx, z) }
+
+// In implements Source.
+func (ss Sources) In(ctx context.Context, z *Zone) Finder {
+	var finders []Finder
+	for _, source := range ss {
+		finders = append(finders, source.In(ctx, z))
+	}
+	return func(name string, asked []Request) (n plan.Name) {
+		for _, find := range finders {
+			n.Add(find(name, asked))
+		}
+		return n
+	}
+}
+
 // pull asks the sources about the name of some jobs, and returns what plans the next step of each.
-func (z *Zone) pull(jobs []*job) func(*dns.Snapshot) []step {
+func pull(find Finder, jobs []*job) func(*dns.Snapshot) []step {
 	if fixed := jobs[0].Work.fixed; fixed != nil {
 		jobs[0].Work.replan = fixed
 		return func(s *dns.Snapshot) []step {
@@ -58,9 +111,9 @@ func (z *Zone) pull(jobs []*job) func(*dns.Snapshot) []step {
 			return []step{{change: change, err: err}}
 		}
 	}
-	n, asker, err := z.desiredBy(jobs)
+	n, asker := desiredBy(find, jobs)
 	return func(s *dns.Snapshot) []step {
-		steps := slices.Repeat([]step{{err: cmp.Or(err, errOutdated)}}, len(jobs))
+		steps := slices.Repeat([]step{{err: cmp.Or(n.Unknown, errOutdated)}}, len(jobs))
 		for i, v := range n.Plan(s) {
 			w, next := &jobs[asker[i]].Work, &steps[asker[i]]
 			switch {
@@ -77,25 +130,21 @@ func (z *Zone) pull(jobs []*job) func(*dns.Snapshot) []step {
 }
 
 // desiredBy returns what bears on the name of some jobs, and which job asks for each Desired.
-func (z *Zone) desiredBy(jobs []*job) (n plan.Name, asker []int, _ error) {
-	asked := make(map[Request]int, len(jobs))
+func desiredBy(find Finder, jobs []*job) (n plan.Name, asker []int) {
+	asked := make([]Request, len(jobs))
 	for i, j := range jobs {
-		asked[j.Work.Request] = i
+		asked[i] = j.Work.Request
 	}
-	for _, source := range z.account.manager.sources {
-		found, err := source.At(z.account.manager.ctx, z, jobs[0].Work.Name)
-		if err != nil {
-			return plan.Name{}, nil, err
-		}
-		n.Live, n.Successors = append(n.Live, found.Live...), append(n.Successors, found.Successors...)
-		for _, d := range found.Desired {
-			if i, ok := asked[RequestFor(d)]; ok {
-				d.KeepInNamespace = jobs[i].Work.keepInNamespace
-				n.Desired, asker = append(n.Desired, d), append(asker, i)
-			}
+	n = find(asked[0].Name, asked)
+	found := n.Desired
+	n.Desired = found[:0]
+	for _, d := range found {
+		if i := slices.Index(asked, RequestFor(d)); i >= 0 {
+			d.KeepInNamespace = jobs[i].Work.keepInNamespace
+			n.Desired, asker = append(n.Desired, d), append(asker, i)
 		}
 	}
-	return n, asker, nil
+	return n, asker
 }
 
 // alone returns the plan of the next change of one Desired.

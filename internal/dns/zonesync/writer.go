@@ -12,6 +12,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
 )
 
 const (
@@ -21,6 +22,8 @@ const (
 	eagerBatches = 2
 	// batchDelay is how long the others look.
 	batchDelay = 150 * time.Millisecond
+	// A round has room for minRound records where it needs no listing, and for at most maxRound.
+	minRound, maxRound = 2000, 11000
 )
 
 // A Plan returns the change to make, given the zone as it is just before the
@@ -34,9 +37,11 @@ type work struct {
 	// fixed, if set, is the plan of a job that has no source.
 	fixed Plan
 
-	// change is the one in the batch, and replan returns what is left to do after it.
+	// change is the one in the batch, as the vendor gets it, and replan returns what is left to do after it.
 	change dns.Change
 	replan Plan
+	// planned is that change in terms of its owner's part.
+	planned dns.Change
 	// edits are that change as the journal has it.
 	edits []Edit
 	// steps counts its changes that were made, and stale the times that its batch did not match the zone.
@@ -57,6 +62,11 @@ func (z *Zone) Submit(r Request, done func(error)) {
 	}
 }
 
+// SubmitLater is Submit for a withdrawal that waits for the zone to be quiet even without a brake, so that its successor is seen.
+func (z *Zone) SubmitLater(r Request, done func(error)) {
+	z.park(&job{Tenant: r.Owner.Namespace, Work: work{Request: r}, Done: done})
+}
+
 // Write is Submit for a change at a name that no source has, such as a zone's
 // own marker. It waits for the outcome. A change that has not left when ctx ends is not made.
 func (z *Zone) Write(ctx context.Context, tenant, name string, plan Plan) error {
@@ -67,14 +77,14 @@ func (z *Zone) Write(ctx context.Context, tenant, name string, plan Plan) error 
 		return plan(s)
 	}
 	return batch.Wait(func(done func(error)) {
-		z.submit(&job{Tenant: tenant, Work: work{Request: Request{Name: name}, fixed: unlessLate}, Done: done})
+		z.submit(&job{Tenant: tenant, Work: work{Request: Request{Set: brake.Set{Name: name}}, fixed: unlessLate}, Done: done})
 	})
 }
 
 func (z *Zone) submit(j *job) {
 	// A change that is held back is not worth a listing either.
 	if !z.rejected.empty() {
-		next := z.pull([]*job{j})
+		next := pull(z.finder(), []*job{j})
 		if err := z.Refused(func(s *dns.Snapshot) (dns.Change, error) { return next(s)[0].change, nil }); err != nil && !j.Work.retriesWithin(err) {
 			j.Done(err)
 			return
@@ -105,16 +115,39 @@ func (z *Zone) write() {
 		if err := z.refresh(ctx, maxAge); err != nil {
 			return err
 		}
-		if jobs := z.plan(caps.BatchSize); len(jobs) > 0 {
-			if err := z.sendRecorded(ctx, jobs); err != nil {
-				batch.Finish(jobs, err)
-			}
+		if jobs := z.plan(z.roundSize(caps)); len(jobs) > 0 {
+			z.abandon(jobs, z.sendRecorded(ctx, jobs))
 		}
 		return nil
 	})
 	if err != nil {
 		batch.Finish(z.queue.Take(math.MaxInt), err)
 	}
+}
+
+// roundSize returns how many records are written after one look at the zone, and with one entry in the journal.
+// Where that look is a listing, a round grows with the zone, so that filling one does not list it over and over.
+func (z *Zone) roundSize(caps backend.Capabilities) int {
+	size := z.snapshot.Len() / 2
+	switch {
+	case !caps.Atomic:
+		size = 0
+	case caps.Conditional:
+		size = minRound
+	}
+	return max(min(size, maxRound)/caps.BatchSize, 1) * caps.BatchSize
+}
+
+// abandon ends the other jobs of the owners whose round has failed, since each further round would fail alike.
+func (z *Zone) abandon(failed []*job, err error) {
+	if err == nil {
+		return
+	}
+	owners := map[ownership.Ref]bool{}
+	for _, j := range failed {
+		owners[j.Work.Owner] = j.Work.fixed == nil
+	}
+	batch.Finish(z.queue.Remove(func(j *job) bool { return owners[j.Work.Owner] }), err)
 }
 
 // awaitBatch waits for a fuller batch while writes keep coming. Each costs an entry in the journal, and a call that may be metered.
@@ -135,23 +168,23 @@ func (z *Zone) awaitBatch(ctx context.Context, caps backend.Capabilities) {
 	z.lastBatch, z.hurried = time.Now(), false
 }
 
-// plan takes jobs from the queue, and returns those whose changes fill a batch
+// plan takes jobs from the queue, and returns those whose changes fill a round
 // of some room, each at another name. Jobs that need no write end here.
 func (z *Zone) plan(room int) (planned []*job) {
 	var later []*job
-	changed := map[string]bool{}
+	changed, find := map[string]bool{}, z.finder()
 	for _, group := range byName(z.queue.Take(room)) {
 		if room <= 0 {
 			later = append(later, group...)
 			continue
 		}
-		for i, next := range z.pull(group)(z.snapshot) {
+		for i, next := range pull(find, group)(z.snapshot) {
 			j := group[i]
-			j.Work.change, j.Work.edits = next.change, next.edits
+			j.Work.change, j.Work.planned, j.Work.edits = z.snapshot.Whole(next.change), next.change, next.edits
 			if next.err == nil && !next.behind {
 				next.err = z.rejectedBefore(next.change)
 			}
-			switch size := next.change.Size(); {
+			switch size := j.Work.change.Size(); {
 			case j.Work.retriesWithin(next.err), next.behind, changed[next.change.Name] && next.err == nil:
 				later = append(later, j)
 			case next.err != nil || next.change.Empty():

@@ -14,7 +14,6 @@ import (
 
 	"github.com/frontage-io/frontage/internal/clients/batch"
 	"github.com/frontage-io/frontage/internal/clients/cache"
-	"github.com/frontage-io/frontage/internal/clients/quota"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/dns/brake"
@@ -60,6 +59,8 @@ type Zone struct {
 	unsettled time.Time
 	// passed has the deletions that the brake has let through, and is guarded by io too.
 	passed map[brake.Set]passage
+	// recent has the parts that were written lately to sets that other installations write too. It is guarded by io too.
+	recent []recentPart
 	// quietPolls counts the polls since the last listing. It is guarded by io too.
 	quietPolls uint32
 }
@@ -133,6 +134,13 @@ func (z *Zone) Watch(w ownership.Ref, name string) {
 	z.account.manager.watch(w, topic{zone: z, name: name})
 }
 
+// WatchAll is Watch for an owner of many sets: it is woken for the names that it covers, and those that have its marker.
+func (z *Zone) WatchAll(w ownership.Ref, m ownership.Marker, covers func(name string) bool) {
+	z.account.manager.watchWith(w, topic{zone: z, name: manyNames}, func(name string) bool {
+		return covers(name) || slices.ContainsFunc(z.snapshot.At(name), func(s dns.RRSet) bool { return s.Marker == m })
+	})
+}
+
 // Read calls view with the snapshot, which it must not keep or change. A zone
 // that could not be listed gives an error, never an old or empty snapshot.
 func (z *Zone) Read(ctx context.Context, view func(*dns.Snapshot)) error {
@@ -173,51 +181,7 @@ func (z *Zone) due(maxAge time.Duration) (bool, error) {
 	return z.info.Err == nil && z.fetched.Due(cache.Ago(maxAge), z.account.manager.opts.Poll), z.err()
 }
 
-// refresh is Refresh for a caller that holds io.
-func (z *Zone) refresh(ctx context.Context, maxAge time.Duration) error {
-	if due, err := z.due(maxAge); !due {
-		return err
-	}
-	z.mu.RLock()
-	info, last, old := z.info, z.fetched, z.snapshot
-	z.mu.RUnlock()
-
-	quota.RealClock{}.Sleep(ctx, time.Until(z.unsettled))
-	start, epoch := time.Now(), z.writeLock.epoch.Load()
-	sets, err := z.list(ctx, info, last, old)
-	z.quietPolls = 0
-	next := old
-	var changed []string
-	if err == nil {
-		if next = dns.NewSnapshot(z.name, sets); old != nil {
-			z.keepSettling(old, next, start)
-			changed = next.AffectedSince(old)
-		}
-		z.account.manager.journal.Listed(ctx, z, next, start)
-	}
-	z.mu.Lock()
-	z.snapshot, z.fetched, z.version, z.epoch = next, last.Then(start, err), info.Version, epoch
-	if err == nil {
-		z.confirmed = start
-	}
-	if old != nil && start.Sub(z.versionSeen) < info.Capabilities.Settle {
-		z.version = "" // The listing may lag behind that version.
-	}
-	z.mu.Unlock()
-	z.wake(changed)
-	return err
-}
-
-// keepSettling keeps recent writes that a listing does not show yet.
-func (z *Zone) keepSettling(old, next *dns.Snapshot, start time.Time) {
-	z.settling = slices.DeleteFunc(z.settling, func(o overwritten) bool { return start.After(o.until) })
-	for _, o := range z.settling {
-		if slices.EqualFunc(o.node, next.At(o.name), dns.RRSet.Equal) {
-			next.Put(o.name, old.At(o.name))
-		}
-	}
-}
-
+// wake tells the watchers of names. The caller holds io.
 func (z *Zone) wake(names []string) {
 	if len(names) == 0 {
 		return
@@ -227,6 +191,7 @@ func (z *Zone) wake(names []string) {
 		topics = append(topics, topic{zone: z, name: name})
 	}
 	z.account.manager.wake(topics...)
+	z.account.manager.wakeFiltered(topic{zone: z, name: manyNames}, names)
 }
 
 // overdue reports whether the version has been trusted for long enough. That
@@ -260,7 +225,7 @@ func (z *Zone) poll(ctx context.Context) {
 	}
 	z.mu.Unlock()
 	if watched {
-		_ = z.refresh(ctx, maxAge) // Err has it.
+		_ = z.catchUp(ctx, maxAge, false) // Err has it.
 	}
 }
 

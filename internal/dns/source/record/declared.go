@@ -13,7 +13,7 @@ import (
 func AddressOf(r *dnsv1.Record) (name, zone string, t dns.Type, _ error) {
 	a, err := addressOf(r)
 	if err != nil && a.typ != "" {
-		_, badValues := dns.ParseValues(valuesField, a.typ, r.ForProvider.Values)
+		_, badValues := dns.ParseValues(ValuesField, a.typ, r.ForProvider.Values)
 		err = fault.Join(err, badValues)
 	}
 	return a.name, a.zone, a.typ, err
@@ -34,8 +34,5 @@ func Declared(r *dnsv1.Record, z backend.Zone, ownerID string) (d plan.Desired, 
 	d.Owner = ownership.Owner{OwnerID: ownerID, Ref: refOf(r), Holder: holderOf(r, a.typ)}
 	d.Spec, err = specOf(r, a, z, ownerID)
 	l = plan.Live{Ref: refOf(r), Created: r.CreationTimestamp.Time, Holders: []ownership.Holder{d.Owner.Holder}, Spec: d.Spec, Updates: true}
-	if r.ForProvider.Shared {
-		l.SharesAs = ownerID
-	}
 	return d, l, err
 }

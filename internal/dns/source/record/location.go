@@ -48,7 +48,8 @@ func forgetSet(r *dnsv1.Record, at dnsv1.Location) {
 	r.AtProvider = dnsv1.RecordObservation{FQDN: was.FQDN, Location: &at, FormerZones: was.FormerZones, Leftovers: was.Leftovers}
 }
 
-func abandoning(zone string) string {
+// Abandoning returns the words for how to have a resource forget a zone.
+func Abandoning(zone string) string {
 	return fmt.Sprintf("set the annotation %s: %s", dnsv1.AnnotationAbandonZone, zone)
 }
 
@@ -58,7 +59,7 @@ func OutOfReach(what, zone string, cause error) error {
 	if class == fault.ZoneNotFound {
 		class = fault.Lost
 	}
-	return class.Errorf("%s may still be there, and cannot be reached: %w; to leave it behind, %s", what, cause, abandoning(zone))
+	return class.Errorf("%s may still be there, and cannot be reached: %w; to leave it behind, %s", what, cause, Abandoning(zone))
 }
 
 // AbandonedZone returns the zone that a user has asked a resource to forget, or
@@ -137,7 +138,7 @@ func (p Planner) findCopies(ctx context.Context, r *dnsv1.Record, t Target) {
 	names, _ := t.conn.ZoneNames(ctx)
 	for _, name := range names {
 		above := name != t.zone && dns.Covers(name, t.zone)
-		if t.desired.Intent == plan.Observe || r.ForProvider.Shared || !above || slices.Contains(r.AtProvider.FormerZones, name) {
+		if t.desired.Intent == plan.Observe || t.desired.Sharing == plan.Identical || !above || slices.Contains(r.AtProvider.FormerZones, name) {
 			continue
 		}
 		held := false

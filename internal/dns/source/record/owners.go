@@ -24,10 +24,17 @@ func (p Planner) peers(ctx context.Context, name string) ([]dnsv1.Record, error)
 	return peers, nil
 }
 
-// others returns the Records that bear on a target.
+// others returns the objects that bear on a target.
 func (p Planner) others(ctx context.Context, t Target) (n plan.Name, _ error) {
 	me := t.desired.Owner.Ref
 	peers, err := p.peers(ctx, t.name)
+	var asked []zonesync.Request
+	if p.HandOver {
+		asked = append(asked, zonesync.RequestFor(t.desired))
+	}
+	if p.Others != nil {
+		n = p.Others.In(ctx, t.Zone)(t.name, asked)
+	}
 	if len(peers) == 1 && refOf(&peers[0]) == me {
 		return n, nil
 	}
@@ -35,8 +42,8 @@ func (p Planner) others(ctx context.Context, t Target) (n plan.Name, _ error) {
 		// Another namespace shares nothing with this one, and its vendor must not hold this one up.
 		n.Live = append(n.Live, p.live(ctx, t.Zone, &peers[i], peers[i].Namespace == me.Namespace))
 	}
-	if p.HandOver && t.desired.Intent == plan.Withdraw {
-		n.Successors = p.successors(ctx, t.Zone, peers)
+	if zonesync.Withdraws(asked) {
+		n.Successors = append(n.Successors, p.successors(ctx, t.Zone, peers)...)
 	}
 	return n, err
 }
@@ -49,12 +56,17 @@ func (p Planner) live(ctx context.Context, zone *zonesync.Zone, r *dnsv1.Record,
 		l.Holders = append(l.Holders, last)
 	}
 	active := !r.OnlyObserves() && !meta.WasDeleted(r)
-	if mayShare && active && r.ForProvider.Shared {
-		l.SharesAs = p.sharesAs(ctx, zone, r)
+	ownerID := ""
+	if mayShare && active && sharingOf(r.ForProvider.RecordSet) == plan.Identical {
+		ownerID = p.sharesAs(ctx, zone, r)
 	}
-	spec, err := specOf(r, at, zone.Info(), l.SharesAs)
+	spec, err := specOf(r, at, zone.Info(), ownerID)
 	if err != nil {
 		spec = reported(r) // A bad edit does not cost it the set.
+	}
+	spec.Sharing = plan.Exclusive
+	if ownerID != "" {
+		spec.Sharing = plan.Identical
 	}
 	l.Spec, l.Updates = spec, err == nil && active && r.Allows(xpv2.ManagementActionUpdate) && !policy.Paused(r)
 	return l

@@ -115,7 +115,7 @@ func (pl place) following(r *dnsv1.Record, home Target) place {
 		}
 		if publishes && len(v.Changes) > 0 {
 			return fault.Conflict.Errorf("the set is in the private zone %s, so its copy in the public zone %s is not updated: "+
-				"remove the copy at the vendor, or %s", home.zone, pl.zone, abandoning(pl.zone))
+				"remove the copy at the vendor, or %s", home.zone, pl.zone, Abandoning(pl.zone))
 		}
 		return nil
 	}
@@ -146,7 +146,7 @@ func (p Planner) reach(ctx context.Context, r *dnsv1.Record, at dnsv1.Location) 
 	var err error
 	t.conn, err = p.connect(ctx, providerconfig.RefFrom(r.Namespace, at.ProviderConfigRef))
 	if err == nil {
-		t.Zone, err = zoneAt(ctx, t.conn, at)
+		t.Zone, err = ZoneAt(ctx, t.conn, at)
 	}
 	if t.conn != nil && fault.ClassOf(err).Refusal() {
 		if t.conn.DNS.Deleted(at.Zone, at.ZoneID) {
@@ -171,7 +171,8 @@ func (p Planner) reach(ctx context.Context, r *dnsv1.Record, at dnsv1.Location) 
 	return place{t, at, nil}
 }
 
-func zoneAt(ctx context.Context, conn *providerconfig.Connection, at dnsv1.Location) (*zonesync.Zone, error) {
+// ZoneAt returns the zone of a location, unless the config leads to another of that name.
+func ZoneAt(ctx context.Context, conn *providerconfig.Connection, at dnsv1.Location) (*zonesync.Zone, error) {
 	z, err := conn.Zone(ctx, at.Zone)
 	if err == nil && at.ZoneID != "" && z.Info().ID != at.ZoneID {
 		return nil, fault.ZoneNotFound.Errorf("%s leads to another zone of that name than %s: put back its credential or the zone's id", conn.Ref, at.ZoneID)
@@ -185,7 +186,7 @@ func (p Planner) zoneOfPeer(ctx context.Context, t Target, at dnsv1.Location) *z
 	peers, _ := p.Peers.At(ctx, t.name)
 	for i := range peers {
 		if conn, err := p.connect(ctx, providerconfig.RefOf(&peers[i])); err == nil && conn.DNS.SameVendor(t.conn.DNS) && at.ZoneID != "" {
-			if z, err := zoneAt(ctx, conn, at); err == nil {
+			if z, err := ZoneAt(ctx, conn, at); err == nil {
 				return z
 			}
 		}

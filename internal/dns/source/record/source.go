@@ -23,27 +23,37 @@ func (p Planner) Source() Source {
 	return Source{p}
 }
 
-// At implements zonesync.Source.
-func (s Source) At(ctx context.Context, z *zonesync.Zone, name string) (n plan.Name, _ error) {
+// In implements zonesync.Source.
+func (s Source) In(ctx context.Context, z *zonesync.Zone) zonesync.Finder {
 	p := s.planner
-	peers, err := p.peers(ctx, name)
-	for i := range peers {
-		n.Live = append(n.Live, p.live(ctx, z, &peers[i], true))
-		for _, at := range p.places(ctx, &peers[i]) {
-			if at.err == nil && at.Zone == z {
-				n.Desired = append(n.Desired, at.desired)
+	return func(name string, asked []zonesync.Request) (n plan.Name) {
+		peers, err := p.peers(ctx, name)
+		n.Unknown = err
+		for i := range peers {
+			r := &peers[i]
+			n.Live = append(n.Live, p.live(ctx, z, r, true))
+			if !slices.ContainsFunc(asked, func(q zonesync.Request) bool { return q.Owner == refOf(r) }) {
+				continue
+			}
+			for _, at := range p.places(ctx, r) {
+				if at.err == nil && at.Zone == z {
+					n.Desired = append(n.Desired, at.desired)
+				}
 			}
 		}
+		if zonesync.Withdraws(asked) {
+			n.Successors = p.successors(ctx, z, peers)
+		}
+		return n
 	}
-	if slices.ContainsFunc(n.Desired, func(d plan.Desired) bool { return d.Intent == plan.Withdraw }) {
-		n.Successors = p.successors(ctx, z, peers)
-	}
-	return n, err
 }
 
-// Keeps reports whether a Record wants a set in a zone that has its marker. An error means that one may.
-func (s Source) Keeps(ctx context.Context, z *zonesync.Zone, set brake.Set) (bool, error) {
-	p := s.planner
+// Keeping implements zonesync.Keeper.
+func (s Source) Keeping(ctx context.Context, z *zonesync.Zone) func(brake.Set) (bool, error) {
+	return func(set brake.Set) (bool, error) { return s.planner.keeps(ctx, z, set) }
+}
+
+func (p Planner) keeps(ctx context.Context, z *zonesync.Zone, set brake.Set) (bool, error) {
 	peers, unknown := p.peers(ctx, set.Name)
 	_, holder, _ := set.Marker.Parse()
 	for i := range peers {
@@ -53,6 +63,9 @@ func (s Source) Keeps(ctx context.Context, z *zonesync.Zone, set brake.Set) (boo
 		}
 		var home Target
 		conn, err := p.connect(ctx, providerconfig.RefOf(r))
+		if err == nil && conn.Stranger(set.Marker) && len(r.AtProvider.Leftovers) == 0 && r.AtProvider.Marker != string(set.Marker) {
+			continue // That is its namesake in another cluster.
+		}
 		if err == nil {
 			home, err = p.home(ctx, conn, r)
 		}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"errors"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -15,7 +16,8 @@ import (
 	"github.com/frontage-io/frontage/internal/policy"
 )
 
-const valuesField = "spec.forProvider.values"
+// ValuesField is the path of a Record's values.
+const ValuesField = "spec.forProvider.values"
 
 // An address is where a Record's spec puts its set, in canonical form.
 type address struct {
@@ -92,7 +94,7 @@ func NameOf(r *dnsv1.Record) string { return lastAddress(r).name }
 
 // holderOf returns who holds a Record's set of the given type.
 func holderOf(r *dnsv1.Record, t dns.Type) ownership.Holder {
-	if r.ForProvider.Shared {
+	if sharingOf(r.ForProvider.RecordSet) == plan.Identical {
 		return ownership.SharedHolder(r.Namespace, string(t))
 	}
 	return refOf(r).Holder()
@@ -100,21 +102,46 @@ func holderOf(r *dnsv1.Record, t dns.Type) ownership.Holder {
 
 func refOf(r *dnsv1.Record) ownership.Ref { return object.Ref(dnsv1.RecordKind, r) }
 
+func sharingOf(p dnsv1.RecordSet) plan.Sharing {
+	switch {
+	case p.Ownership == dnsv1.OwnsValues:
+		return plan.ByValue
+	case p.Shared:
+		return plan.Identical
+	default:
+		return plan.Exclusive
+	}
+}
+
 // specOf returns the set that a Record asks for, as the zone would store it.
 func specOf(r *dnsv1.Record, a address, z backend.Zone, ownerID string) (plan.Spec, error) {
-	p := r.ForProvider
-	spec := plan.Spec{
-		Set:        dns.RRSet{Name: a.name, Type: a.typ, ID: a.id, TTL: ptr.Deref(p.TTL, 0), Marker: ownership.Mark(ownerID, holderOf(r, a.typ))},
-		DefaultTTL: p.TTL == nil, KeepComment: true, KeepTags: true,
-	}
-	var badValues error
-	spec.Set.Values, badValues = dns.ParseSet(valuesField, a.name, a.typ, p.Values)
-	invalid := fault.Join(badValues, addCloudflare(&spec, p.Cloudflare, z), addRoute53(&spec, p.Route53, z))
+	values, badValues := dns.ParseSet(ValuesField, a.name, a.typ, r.ForProvider.Values)
+	set := dns.RRSet{Name: a.name, Type: a.typ, ID: a.id, Values: values, Marker: ownership.Mark(ownerID, holderOf(r, a.typ))}
+	return SpecFor(set, badValues, r.ForProvider.RecordSet, z)
+}
+
+// SpecFor returns a set whose values have been parsed with the other fields of a Record, as the zone would store it.
+func SpecFor(set dns.RRSet, badValues error, p dnsv1.RecordSet, z backend.Zone) (plan.Spec, error) {
+	set.TTL = ptr.Deref(p.TTL, 0)
+	spec := plan.Spec{Set: set, Sharing: sharingOf(p), DefaultTTL: p.TTL == nil, KeepComment: true, KeepTags: true}
+	invalid := fault.Join(badValues, checkSharing(set.Type, p), addCloudflare(&spec, p.Cloudflare, z), addRoute53(&spec, p.Route53, z))
 	if invalid != nil {
 		z.Capabilities.Check = nil // It needs the whole set.
 	}
 	spec, err := z.Capabilities.Normalize(z.Name, spec)
 	return spec, fault.Join(invalid, err)
+}
+
+func checkSharing(t dns.Type, p dnsv1.RecordSet) error {
+	switch cf := ptr.Deref(p.Cloudflare, dnsv1.CloudflareRecord{}); {
+	case p.Ownership != dnsv1.OwnsValues:
+		return nil
+	case t == dns.CNAME:
+		return invalid("ownership", errors.New("a CNAME has exactly one value, so it cannot be shared: remove the field, or use type A or AAAA"))
+	case p.Route53 != nil || cf.Comment != nil || cf.Tags != nil:
+		return invalid("ownership", errors.New("route53, cloudflare.comment and cloudflare.tags are about the whole set: remove them, or own the Set"))
+	}
+	return nil
 }
 
 // imports reports whether the user's external name asks for the set at a, and

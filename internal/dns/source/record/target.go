@@ -35,6 +35,8 @@ type Planner struct {
 	Watch func(conn *providerconfig.Connection, r *dnsv1.Record, zone *zonesync.Zone, name string)
 	// Braked, if set, returns the sets at a name whose deletion is held.
 	Braked func(ctx context.Context, z *zonesync.Zone, name string) []brake.Set
+	// Others, if set, has the owners of other kinds.
+	Others zonesync.Source
 	// HandOver is whether a Record that gives up a set hands it to one that waits.
 	HandOver bool
 
@@ -91,7 +93,7 @@ func (p Planner) home(ctx context.Context, conn *providerconfig.Connection, r *d
 	a, err := addressOf(r)
 	t := Target{address: a, conn: conn}
 	if err != nil && a.typ != "" {
-		_, badValues := dns.ParseValues(valuesField, a.typ, r.ForProvider.Values)
+		_, badValues := dns.ParseValues(ValuesField, a.typ, r.ForProvider.Values)
 		err = fault.Join(err, badValues)
 	}
 	if err != nil {
@@ -152,6 +154,6 @@ func review(texts []string, wanted dns.RRSet, misnamed error) func(plan.Verdict)
 		if !v.Exists && misnamed != nil {
 			return misnamed
 		}
-		return dns.CheckRereading(valuesField, texts, wanted, v.Set)
+		return dns.CheckRereading(ValuesField, texts, wanted, v.Set)
 	}
 }

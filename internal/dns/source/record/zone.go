@@ -45,7 +45,7 @@ func (p Planner) chooseZone(ctx context.Context, conn *providerconfig.Connection
 	z, err := conn.Zone(ctx, name)
 	if name != there && there != "" && fault.ClassOf(err).Refusal() {
 		err = fmt.Errorf("the set belongs in the zone %s, and waits for it: %w; to publish it in %s instead, delete any Zone of that name, and %s",
-			name, err, there, abandoning(name))
+			name, err, there, Abandoning(name))
 	}
 	return name, z, err
 }
@@ -58,7 +58,7 @@ func (t Target) staysPrivate(r *dnsv1.Record) error {
 	}
 	return fault.ZoneNotFound.Errorf("the set belongs in the private zone %s, and %s leads to a public one: "+
 		"bring the private zone back or, to publish the set, %s",
-		last.Zone, t.conn.Ref, abandoning(last.Zone))
+		last.Zone, t.conn.Ref, Abandoning(last.Zone))
 }
 
 func noZone(conn *providerconfig.Connection, name string) error {

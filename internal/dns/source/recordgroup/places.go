@@ -1,0 +1,104 @@
+package recordgroup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/policy"
+	"github.com/frontage-io/frontage/internal/providerconfig"
+)
+
+// errGone means that it is certain that a group has nothing to do at a location.
+var errGone = errors.New("the sets are gone")
+
+// Abandon has a group's status forget what it has left behind, if its annotation names its zone.
+// It forgets its location too, where it then starts anew.
+func Abandon(g *dnsv1.RecordGroup) {
+	if zone := record.AbandonedZone(g); zone != "" && zone == ZoneOf(g) {
+		g.AtProvider.Location, g.AtProvider.Leftovers = nil, nil
+	}
+}
+
+// Locate notes that a group's sets belong in the target's zone, and reports whether they were elsewhere.
+func (t Target) Locate(g *dnsv1.RecordGroup) (moved bool) {
+	at := &g.AtProvider
+	last, next := at.Location, dnsv1.Location{ProviderConfigRef: t.conn.Ref.Reference(), Zone: t.Zone.Name(), ZoneID: t.info.ID, Private: t.info.Capabilities.Private}
+	moved = last != nil && *last != next
+	if moved && !g.OnlyObserves() && !slices.Contains(at.Leftovers, *last) {
+		at.Leftovers = append(at.Leftovers, *last)
+	}
+	at.Location, at.Leftovers = &next, slices.DeleteFunc(at.Leftovers, func(l dnsv1.Location) bool { return l == next })
+	return moved
+}
+
+// A Leftover is a location that a group is leaving.
+type Leftover struct {
+	Target
+	At dnsv1.Location
+}
+
+// Leftovers returns where a group has sets to remove, and the first obstacle to the rest.
+// Home is where they are to stay, or nil for a group that is deleted.
+func (p Planner) Leftovers(ctx context.Context, g *dnsv1.RecordGroup, home *Target) (found []Leftover, unreached []dnsv1.Location, obstacle error) {
+	known := slices.Clip(g.AtProvider.Leftovers)
+	// The status may not show the last write, so the zone of the spec counts too.
+	guessed := dnsv1.Location{ProviderConfigRef: providerconfig.RefOf(g).Reference(), Zone: ZoneOf(g)}
+	if at := g.AtProvider.Location; meta.WasDeleted(g) && at != nil {
+		known = append(known, *at, guessed)
+	} else if meta.WasDeleted(g) {
+		known = append(known, guessed)
+	}
+	for _, at := range known {
+		t, err := p.reach(ctx, g, at)
+		switch {
+		case errors.Is(err, errGone), at == guessed && fault.ClassOf(err).Refusal():
+		case err != nil:
+			unreached, obstacle = append(unreached, at), cmp.Or(obstacle, err)
+		case home != nil && t.same(*home), slices.ContainsFunc(found, func(l Leftover) bool { return t.same(l.Target) }):
+		default:
+			found = append(found, Leftover{t, at})
+		}
+	}
+	return found, unreached, obstacle
+}
+
+// same reports whether two targets of a group are about the same sets.
+func (t Target) same(o Target) bool { return t.Zone.Same(o.Zone) && t.Marker() == o.Marker() }
+
+// reach returns the target that withdraws a group's sets from a location. It asks neither for access nor for a valid spec.
+func (p Planner) reach(ctx context.Context, g *dnsv1.RecordGroup, at dnsv1.Location) (Target, error) {
+	ref := providerconfig.RefFrom(g.Namespace, at.ProviderConfigRef)
+	if cfg, err := p.Pool.Config(ctx, ref); err == nil && policy.Retains(cfg.GetSpec(), g) || at.Zone == "" {
+		return Target{}, errGone
+	}
+	conn, err := p.connect(ctx, ref)
+	if err == nil {
+		z, unreachable := record.ZoneAt(ctx, conn, at)
+		if err = unreachable; err == nil {
+			return p.target(ctx, conn, g, z, &Content{Zone: at.Zone}), nil
+		}
+	}
+	switch {
+	case conn != nil && fault.ClassOf(err).Refusal() && conn.DNS.Deleted(at.Zone, at.ZoneID):
+		return Target{}, errGone
+	case fault.Failed(err) && ref == providerconfig.RefOf(g):
+		return Target{}, err
+	}
+	return Target{}, record.OutOfReach(fmt.Sprintf("a set in the zone %s of %s", at.Zone, ref), at.Zone, err)
+}
+
+// Held returns why nothing may be deleted at a leftover. The caller answers for the mode of the group's current config.
+func (l Leftover) Held(write string) error {
+	if l.conn.Ref != providerconfig.RefOf(l.group) && policy.ReadOnly(l.conn.Spec) {
+		return policy.HeldDeletion(l.conn.Ref, write)
+	}
+	return nil
+}

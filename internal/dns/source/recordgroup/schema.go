@@ -1,0 +1,42 @@
+package recordgroup
+
+import (
+	"errors"
+	"fmt"
+
+	"k8s.io/utils/ptr"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+func invalid(field string, err error) error {
+	return fault.InvalidSpec.Errorf("%s%s: %w", recordFields, field, err)
+}
+
+// checkSchema has the rules that the API server applies to a Record. In a group, one bad set would have it refuse all.
+func checkSchema(e *entry, values int) error {
+	var found fault.List
+	p := e.fields()
+	r := ptr.Deref(p.Route53, dnsv1.Route53Record{})
+	if dns.Reserved(e.name) {
+		found.Add(invalid("name", errors.New("names that start with _frontage- hold ownership markers: use another")))
+	}
+	switch {
+	case r.Alias != nil && (values > 0 || p.TTL != nil):
+		found.Add(invalid("route53.alias", errors.New("an alias has neither values nor ttl: remove them")))
+	case r.Alias == nil && values == 0:
+		found.Add(invalid("values", errors.New("there are none: give some, or remove the set")))
+	case values > dnsv1.MaxValues:
+		found.Add(invalid("values", fmt.Errorf("there are %d, and a set takes %d: remove some", values, dnsv1.MaxValues)))
+	}
+	if p.Cloudflare != nil && p.Cloudflare.Proxied && e.typ != dns.A && e.typ != dns.AAAA && e.typ != dns.CNAME {
+		found.Add(invalid("cloudflare.proxied", errors.New("it works only for A, AAAA and CNAME: remove it")))
+	}
+	weighted, fails := r.Weight != nil, r.Failover != ""
+	if r.SetIdentifier != "" && weighted == fails || r.SetIdentifier == "" && (weighted || fails || r.HealthCheckID != "") {
+		found.Add(invalid("route53", errors.New("setIdentifier goes with either weight or failover, and these and healthCheckID need it")))
+	}
+	return found.Err()
+}

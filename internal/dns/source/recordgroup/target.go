@@ -1,0 +1,214 @@
+// Package recordgroup is the source of what RecordGroups desire in their zones.
+// It serves both the provider and frontage plan.
+package recordgroup
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/brake"
+	"github.com/frontage-io/frontage/internal/dns/plan"
+	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/ownership/object"
+	"github.com/frontage-io/frontage/internal/policy"
+	"github.com/frontage-io/frontage/internal/providerconfig"
+)
+
+// ZoneIndex is the index of ZoneOf in the provider's cache.
+const ZoneIndex = "zone"
+
+// A Planner finds the targets of RecordGroups.
+type Planner struct {
+	// Groups returns those of every namespace whose ZoneOf is zone. The caller changes none.
+	Groups   func(ctx context.Context, zone string) ([]dnsv1.RecordGroup, error)
+	Contents *Contents
+	Pool     *providerconfig.Pool
+	// Braked, if set, returns the sets whose deletion is held, by name.
+	Braked func(ctx context.Context, z *zonesync.Zone) map[string][]brake.Set
+	// Others, if set, has the owners of other kinds.
+	Others zonesync.Source
+
+	// offline is whether to go by the zones that are known, and never to wait for a vendor.
+	offline bool
+}
+
+// RefOf names a group as an owner.
+func RefOf(g *dnsv1.RecordGroup) ownership.Ref { return object.Ref(dnsv1.RecordGroupKind, g) }
+
+func (p Planner) connect(ctx context.Context, ref providerconfig.Ref) (*providerconfig.Connection, error) {
+	conn, err := p.Pool.ConnectTo(ctx, ref)
+	if err == nil && p.offline {
+		conn = conn.Offline()
+	}
+	return conn, err
+}
+
+// A Target is a group in one zone of a vendor.
+type Target struct {
+	Zone *zonesync.Zone
+	// Content is empty where the group is leaving.
+	Content *Content
+
+	group *dnsv1.RecordGroup
+	conn  *providerconfig.Connection
+	info  backend.Zone
+	// base is what all its sets have in common.
+	base   plan.Desired
+	braked map[string][]brake.Set
+	// children are the zones below this one that the same server answers from.
+	children []string
+}
+
+// Home returns the target of a group's spec.
+func (p Planner) Home(ctx context.Context, conn *providerconfig.Connection, g *dnsv1.RecordGroup) (Target, error) {
+	c := p.Contents.Of(g)
+	if err := cmp.Or(c.Err, admitted(conn, g, c)); err != nil {
+		return Target{}, err
+	}
+	z, err := conn.Zone(ctx, c.Zone)
+	if err != nil {
+		return Target{}, err
+	}
+	if last := g.AtProvider.Location; last != nil && last.Private && !z.Info().Capabilities.Private && last.ProviderConfigRef == conn.Ref.Reference() {
+		return Target{}, fault.ZoneNotFound.Errorf("the sets belong in the private zone %s, and %s leads to a public one: "+
+			"bring the private zone back or, to publish the sets, %s", c.Zone, conn.Ref, record.Abandoning(c.Zone))
+	}
+	t := p.target(ctx, conn, g, z, c)
+	if t.info.Capabilities.OneServer {
+		names, _ := conn.ZoneNames(ctx) // Such a config lists them.
+		t.children = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			_, err := conn.Zone(ctx, name)
+			return name == c.Zone || !dns.Covers(c.Zone, name) || err != nil
+		})
+	}
+	return t, nil
+}
+
+// admitted keeps a namespace that has never had a set in the zone, and may have none, from learning anything of it.
+func admitted(conn *providerconfig.Connection, g *dnsv1.RecordGroup, c *Content) (refusal error) {
+	if at := g.AtProvider.Location; at != nil && at.ProviderConfigRef == conn.Ref.Reference() {
+		return nil
+	}
+	for i := range c.entries {
+		err := conn.Check(requestOf(g, &c.entries[i]))
+		if err == nil {
+			return nil
+		}
+		refusal = cmp.Or(refusal, err)
+	}
+	if refusal == nil && len(c.unplaced) > 0 {
+		return fault.InvalidSpec.Errorf("%w", c.unplaced[0])
+	}
+	if refusal == nil {
+		return conn.Check(policy.Request{Namespace: g.Namespace, Kind: dnsv1.RecordKind, Hostname: c.Zone})
+	}
+	return refusal
+}
+
+func requestOf(g *dnsv1.RecordGroup, e *entry) policy.Request {
+	return policy.Request{Namespace: g.Namespace, Kind: dnsv1.RecordKind, Hostname: e.name, Type: e.typ}
+}
+
+func (p Planner) target(ctx context.Context, conn *providerconfig.Connection, g *dnsv1.RecordGroup, z *zonesync.Zone, c *Content) Target {
+	t := Target{Zone: z, Content: c, group: g, conn: conn, info: z.Info()}
+	ready := g.GetCondition(xpv2.TypeReady)
+	t.base = plan.Desired{
+		Owner:   conn.Owner(dnsv1.RecordGroupKind, g, policy.Request{}),
+		Grouped: true, Generation: g.Generation, Registry: conn.Registry(), Config: ownership.Ref(conn.Ref),
+		WasMet: ready.Status == corev1.ConditionTrue && ready.ObservedGeneration == g.Generation && g.AtProvider.Pending == 0,
+	}
+	t.base.Set.Marker = t.base.Owner.Marker()
+	if p.Braked != nil {
+		t.braked = p.Braked(ctx, z)
+	}
+	return t
+}
+
+// Marker returns the marker of the group's sets.
+func (t Target) Marker() ownership.Marker { return t.base.Set.Marker }
+
+// Brake returns the brake that judges the target's deletions.
+func (t Target) Brake() brake.Settings { return t.conn.Brake() }
+
+// specOf returns a set as a zone would store it.
+func specOf(e *entry, marker ownership.Marker, z backend.Zone) (plan.Spec, error) {
+	set := e.key()
+	set.Values, set.Marker = e.values, marker
+	if e.flaw != nil {
+		return plan.Spec{Set: set}, e.flaw
+	}
+	return record.SpecFor(set, nil, e.fields(), z)
+}
+
+// at returns what is common to the Desired at a name.
+func (t Target) at(name string) plan.Desired {
+	d := t.base
+	d.Set.Name, d.Braked = name, t.braked[name]
+	for e := range t.Content.at(name) {
+		d.Wanted = append(d.Wanted, e.key())
+	}
+	return d
+}
+
+// publication returns what the group desires for one of its sets, or why it cannot have that.
+func (t Target) publication(e *entry) (plan.Desired, error) {
+	d, request := t.at(e.name), requestOf(t.group, e)
+	var err error
+	if d.Spec, err = specOf(e, t.Marker(), t.info); e.flaw != nil {
+		return d, err
+	}
+	if err = cmp.Or(t.conn.Check(request), err); err != nil {
+		return d, err
+	}
+	request.Adopt = true
+	d.Owner.Denied, d.Owner.Adopt = t.conn.Check(request), ownership.Adopt(cmp.Or(e.fields().Adopt, t.group.ForProvider.Adopt))
+	d.Child = dns.ZoneFor(t.children, e.name, e.typ)
+	if t.group.OnlyObserves() {
+		d.Intent = plan.Observe
+	}
+	for other := range t.Content.at(e.name) {
+		if other == e {
+			continue
+		}
+		if peer, err := specOf(other, t.Marker(), t.info); err == nil {
+			d.Peers = append(d.Peers, peer.Set)
+		}
+	}
+	if t.Content.garbled && e.Record == inFile {
+		d.Review = losesNothing
+	}
+	return d, nil
+}
+
+// losesNothing refuses to take a value away, since it may be on a line that cannot be read.
+func losesNothing(v plan.Verdict) error {
+	for _, c := range v.Changes {
+		if slices.ContainsFunc(c.Old, func(old dns.RRSet) bool { return c.New == nil || !old.SameKey(*c.New) || !c.New.Covers(old) }) {
+			return fault.Waiting.Errorf("it would lose a value, which waits until all lines of the file can be read")
+		}
+	}
+	return nil
+}
+
+// withdrawal returns the removal of one of the group's sets. It asks for no access.
+func (t Target) withdrawal(key brake.Set) plan.Desired {
+	d := t.at(key.Name)
+	d.Set.Type, d.Set.ID, d.Intent, d.Brake = key.Type, key.ID, plan.Withdraw, t.Brake()
+	return d
+}
+
+// mayWithdraw reports whether sets that are not in the Content are to go.
+func (t Target) mayWithdraw() bool {
+	return !t.Content.incomplete && !policy.Retains(t.conn.Spec, t.group) && (meta.WasDeleted(t.group) || t.group.Allows(xpv2.ManagementActionUpdate))
+}
