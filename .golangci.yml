@@ -61,7 +61,7 @@ linters:
           - pkg: github.com/frontage-io/frontage/apis
             desc: a simulator shares no logic with the product, and the sandbox would restart whenever that code changed
         dns-model:
-          files: ["${base-path}/internal/dns/*.go", "${base-path}/internal/dns/{plan,zonesync}/**"]
+          files: ["${base-path}/internal/dns/*.go", "${base-path}/internal/dns/{plan,zonefile,zonesync}/**"]
           deny:
           - pkg: k8s.io
             desc: the DNS model knows no Kubernetes

@@ -15,6 +15,7 @@ import (
 	"github.com/frontage-io/frontage/internal/cli"
 	"github.com/frontage-io/frontage/internal/cli/live"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/zonefile"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
@@ -128,7 +129,7 @@ func (c *Command) fromFile(ctx context.Context, kube *cli.Kube, stdin io.Reader,
 	return nil
 }
 
-func (c *Command) read(stdin io.Reader, zone string) (*file, error) {
+func (c *Command) read(stdin io.Reader, zone string) (*zonefile.File, error) {
 	name := c.FromFile
 	if name == cli.Stdin {
 		name = "standard input"

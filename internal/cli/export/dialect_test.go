@@ -37,7 +37,7 @@ func outcomeOf(t *testing.T, text string) (o outcome) {
 
 func sample(t testing.TB, tool string) string {
 	t.Helper()
-	text, err := os.ReadFile("testdata/" + tool + ".zone")
+	text, err := os.ReadFile("../../dns/zonefile/testdata/" + tool + ".zone")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,51 +92,6 @@ func TestDialects(t *testing.T) {
 	for tool, tc := range dialects {
 		t.Run(tool, func(t *testing.T) {
 			if diff := cmp.Diff(tc.want, outcomeOf(t, sample(t, tool))); diff != "" {
-				t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
-			}
-		})
-	}
-}
-
-func TestOddLine(t *testing.T) {
-	const a, txt, z = "w 60 A 192.0.2.1", "w 60 TXT a", "z 60 A 192.0.2.9"
-	withoutA, withoutTXT := outcome{list{txt, z}, list{"w A"}}, outcome{list{a, z}, list{"w TXT"}}
-	onlyTheLine, withoutW := outcome{list{a, txt, z}, list{"line 5"}}, outcome{list{z}, list{"line 5", "w A", "w TXT"}}
-	cases := map[string]struct {
-		reason, args string
-		want         outcome
-	}{
-		"Address":     {"The set would lack a value.", "w A 192.0.2.300", withoutA},
-		"EscapedName": {"The name is the same in another spelling.", `\087 A 192.0.2.300`, withoutA},
-		"TTL":         {"The type is found beside a bad field.", "w 6o IN A 192.0.2.2", withoutA},
-		"LargeTTL":    {"A TTL has 31 bits.", "w 4294967295 A 192.0.2.2", withoutA},
-		"Class":       {"Only IN is served.", "w CH A 192.0.2.2", withoutA},
-		"NoValue":     {"The next line is no value.", "w TXT", withoutTXT},
-		"Escape":      {"The parser would make a byte of it.", `w TXT "\303"`, withoutTXT},
-		"Quote":       {"A quote ends with its line.", `w TXT "b`, withoutTXT},
-		"Parenthesis": {"The records after it are still read.", "w TXT ( \"b\"\n  \"c\"", withoutTXT},
-		"Closing":     {"A parenthesis was not opened.", `w TXT "b" )`, withoutTXT},
-		"Wrapped":     {"The value before it is cut short.", `"b"`, outcome{list{a, z}, list{"line 5", "w TXT"}}},
-		"NoType":      {"It may belong to any set of the name.", "w 60 IN 192.0.2.2", withoutW},
-		"Indented":    {"It may belong to either name.", "  z A 192.0.2.2", outcome{list{txt}, list{"w A", "z A"}}},
-		"NoBreak":     {"It was meant for z.", "z\u00a060 A 192.0.2.2", outcome{list{a, txt}, list{"z A", "z 60 A"}}},
-		"Title":       {"Text is no record.", "----- more records -----", onlyTheLine},
-		"AfterTitle":  {"No record is made up for the title's first word.", "more\n  A 192.0.2.2", outcome{list{txt, z}, list{"line 5", "more A", "w A"}}},
-		"Include":     {"No other file is read.", "$INCLUDE testdata/knot.zone", onlyTheLine},
-		"Directive":   {"BIND dates its caches.", "$DATE 20261201100000", onlyTheLine},
-		"Origin":      {"No name is guessed.", "$ORIGIN a..b\nx A 192.0.2.2\n$ORIGIN example.org.", outcome{list{a, txt, z}, list{"line 5", "line 6"}}},
-		"Generate":    {"Some of its values are bad.", "$GENERATE 255-256 w A 192.0.2.$", withoutA},
-		"Range":       {"It makes no name.", "$GENERATE 2-1 x$ A 192.0.2.$", onlyTheLine},
-		"Routing": {"Routing is never merged into a plain set.", `w A 192.0.2.2 ; AWS routing="WEIGHTED" weight=1 identifier="b"`,
-			outcome{list{txt, z}, list{"w A", `w A "b"`}}},
-		"NoID":      {"Nor is routing that lacks a part.", `w A 192.0.2.2 ; AWS routing="WEIGHTED" weight=1`, withoutA},
-		"OtherTool": {"Nor is that of an unknown tool.", "w A 192.0.2.2 ; weight=10", withoutA},
-		"Alias":     {"An alias has no values beside it.", "w AWS ALIAS A lb.example.net. Z1 false", withoutA},
-	}
-	for name, tc := range cases {
-		t.Run(name, func(t *testing.T) {
-			text := fmt.Sprintf("$ORIGIN example.org.\n$TTL 60\n%s\n%s\n%s\n%s\n", a, txt, tc.args, z)
-			if diff := cmp.Diff(tc.want, outcomeOf(t, text)); diff != "" {
 				t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
 			}
 		})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/frontage-io/frontage/internal/cli"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/zonefile"
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
@@ -76,7 +77,18 @@ func each(nodes []yaml.Node, read func(*yaml.Node) error) error {
 	return found.Err()
 }
 
-func (f *file) readEndpoints(text string) error {
+// An endpointReader joins the targets of DNSEndpoints into sets.
+type endpointReader struct{ *zonefile.Builder }
+
+func readEndpoints(text, zone string, l zonefile.Limits) (*zonefile.File, error) {
+	f := endpointReader{zonefile.NewBuilder(zone, l)}
+	if err := f.read(text); err != nil {
+		return nil, err
+	}
+	return f.File(), nil
+}
+
+func (f endpointReader) read(text string) error {
 	if err := new(cli.Aliases).Check(text, 1); errors.Is(err, cli.ErrAliases) {
 		return err
 	}
@@ -99,7 +111,7 @@ func (f *file) readEndpoints(text string) error {
 	return found.Err()
 }
 
-func (f *file) putObject(n *yaml.Node, inList bool) error {
+func (f endpointReader) putObject(n *yaml.Node, inList bool) error {
 	var o object
 	switch err := decode(n, &o); {
 	case err != nil:
@@ -107,7 +119,7 @@ func (f *file) putObject(n *yaml.Node, inList bool) error {
 	case strings.HasSuffix(o.Kind, "List") && !inList:
 		return each(o.Items, func(item *yaml.Node) error { return f.putObject(item, true) })
 	case o.Kind != "DNSEndpoint" && (o.Kind != "" || !inList):
-		f.notef(n.Line, "the kind %.100q is passed over: for what external-dns makes of other sources, export the live zone", o.Kind)
+		f.Notef(n.Line, "the kind %.100q is passed over: for what external-dns makes of other sources, export the live zone", o.Kind)
 		return nil
 	}
 	var spec struct {
@@ -117,18 +129,18 @@ func (f *file) putObject(n *yaml.Node, inList bool) error {
 		return err
 	}
 	if len(spec.Endpoints) == 0 {
-		f.notef(n.Line, "this DNSEndpoint has no spec.endpoints")
+		f.Notef(n.Line, "this DNSEndpoint has no spec.endpoints")
 	}
 	return each(spec.Endpoints, f.putEndpoint)
 }
 
-func (f *file) putEndpoint(n *yaml.Node) error {
+func (f endpointReader) putEndpoint(n *yaml.Node) error {
 	var p endpoint
 	if err := decode(n, &p); err != nil {
 		return err
 	}
 	name, err := dns.ParseName(p.DNSName)
-	e := entry{line: n.Line, noTTL: p.RecordTTL == 0, RRSet: dns.RRSet{
+	e := zonefile.Entry{Line: n.Line, NoTTL: p.RecordTTL == 0, RRSet: dns.RRSet{
 		Name: name, Type: dns.Type(strings.ToUpper(strings.TrimSpace(p.RecordType))), ID: p.SetIdentifier, TTL: p.RecordTTL,
 	}}
 	var found fault.List
@@ -142,33 +154,33 @@ func (f *file) putEndpoint(n *yaml.Node) error {
 		found.Add(fmt.Errorf("line %d: recordTTL: it is negative: give seconds, or leave it out", n.Line))
 	}
 	for _, field := range slices.Sorted(maps.Keys(p.Unknown)) {
-		f.notef(n.Line, "an endpoint has no field %.100q, so it is passed over: check its spelling", field)
+		f.Notef(n.Line, "an endpoint has no field %.100q, so it is passed over: check its spelling", field)
 	}
 	found.Add(each(p.ProviderSpecific, func(property *yaml.Node) error { return f.setProperty(&e, property) }))
 	found.Add(each(p.Targets, func(target *yaml.Node) error { return f.putTarget(e, target) }))
 	return found.Err()
 }
 
-func (f *file) putTarget(e entry, n *yaml.Node) (err error) {
+func (f endpointReader) putTarget(e zonefile.Entry, n *yaml.Node) (err error) {
 	var text string
-	if err := cmp.Or(f.spend(n.Line, len(e.Name)+len(e.ID)), decode(n, &text)); err != nil {
+	if err := cmp.Or(tooMany(f.Spend(n.Line, len(e.Name)+len(e.ID))), decode(n, &text)); err != nil {
 		return err
 	}
-	if e.flaw == nil && e.Type.Managed() {
+	if e.Flaw == nil && e.Type.Managed() {
 		text, err = dns.ParseValue(e.Type, text)
 	}
 	if err != nil {
-		f.spoil(e, fmt.Errorf("line %d: targets: %w", n.Line, err))
+		f.Spoil(e, n.Line, fmt.Errorf("line %d: targets: %w", n.Line, err))
 		return nil
 	}
 	e.Values = []dns.Value{{Text: text}}
-	f.put(e)
+	f.Put(e)
 	return nil
 }
 
 // setProperty reads an item of providerSpecific. Cloudflare's have the prefix
 // of external-dns's annotations, which can be configured.
-func (f *file) setProperty(e *entry, n *yaml.Node) error {
+func (f endpointReader) setProperty(e *zonefile.Entry, n *yaml.Node) error {
 	var p struct{ Name, Value string }
 	if err := decode(n, &p); err != nil {
 		return err
@@ -177,7 +189,7 @@ func (f *file) setProperty(e *entry, n *yaml.Node) error {
 	switch key := path.Base(p.Name); {
 	case key == "cloudflare-proxied":
 		proxied, err := strconv.ParseBool(p.Value)
-		x.Proxied, valid = proxied && proxiable(e.Type), err == nil
+		x.Proxied, valid = proxied && zonefile.Proxiable(e.Type), err == nil
 	case key == "cloudflare-record-comment":
 		x.Comment = p.Value
 	case key == "cloudflare-tags" && p.Value != "":
@@ -192,9 +204,9 @@ func (f *file) setProperty(e *entry, n *yaml.Node) error {
 		x.Routing.HealthCheckID = p.Value
 	case p.Name == "alias" && p.Value == "false":
 	case p.Name == "alias" || strings.HasPrefix(p.Name, "aws/"):
-		e.flaw = fmt.Errorf("the file does not tell what external-dns makes of %.100s: export the live zone", p.Name)
+		e.Flaw = fmt.Errorf("the file does not tell what external-dns makes of %.100s: export the live zone", p.Name)
 	default:
-		f.notef(n.Line, "a Record has nothing like %.100q, so it is passed over: set it at the vendor", p.Name)
+		f.Notef(n.Line, "a Record has nothing like %.100q, so it is passed over: set it at the vendor", p.Name)
 	}
 	if !valid {
 		return fmt.Errorf("line %d: %s cannot be %.100q here: use true or false for the proxy, and either a weight of 0 to 255 or PRIMARY or SECONDARY",

@@ -13,6 +13,7 @@ import (
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/zonefile"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
@@ -32,21 +33,14 @@ type export struct {
 	leftOut, oddLines int
 }
 
-// An entry is a set, or one value of it, as its source has it.
-type entry struct {
-	dns.RRSet
-	noTTL bool
-	// line is 0 for a live zone.
-	line int
-	// flaw is why the source already knows that it cannot be a Record.
-	flaw error
-}
+// An entry is a set as its source has it. That of a live zone has no lines.
+type entry zonefile.Entry
 
 func (e entry) String() string {
-	if e.line == 0 {
+	if e.FirstLine == 0 {
 		return e.RRSet.String()
 	}
-	return fmt.Sprintf("%s (line %d)", e.RRSet, e.line)
+	return fmt.Sprintf("%s (line %d)", e.RRSet, e.FirstLine)
 }
 
 // add adds a Record for each entry that can be one and passes the check, which

@@ -16,6 +16,7 @@ import (
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/dns/zonefile"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
@@ -51,7 +52,7 @@ func (x *export) record(e entry) (*dnsv1.Record, error) {
 	if route53 != nil {
 		set.Route53 = &dnsv1.Route53Record{Route53Settings: *route53}
 	}
-	if e.Vendor.Alias.ZoneID == ownZone {
+	if e.Vendor.Alias.ZoneID == zonefile.OwnZone {
 		set.Route53.Alias.HostedZoneID = ""
 	}
 	if !e.IsAlias() {
@@ -68,7 +69,7 @@ func (x *export) record(e entry) (*dnsv1.Record, error) {
 		if _, err := dns.ParseSet("values", e.Name, e.Type, set.Values); err != nil {
 			return nil, err
 		}
-		if !e.noTTL {
+		if !e.NoTTL {
 			set.TTL = &e.TTL
 		}
 	}
@@ -88,8 +89,8 @@ func (x *export) fits(e entry) error {
 	policy := e.Vendor.Routing.Policy
 	var found fault.List
 	switch {
-	case e.flaw != nil:
-		return e.flaw
+	case e.Flaw != nil:
+		return e.Flaw
 	case x.zone != "" && !dns.Covers(x.zone, e.Name):
 		return fmt.Errorf("it is outside the zone %s: export it with its own zone, or correct the name", x.zone)
 	case !e.Type.Managed():

@@ -10,7 +10,7 @@ import (
 // autoTTL is Cloudflare's "automatic".
 const autoTTL = 1
 
-func (e entry) hasAutoTTL() bool { return !e.noTTL && e.TTL == autoTTL && !e.Vendor.Proxied }
+func (e entry) hasAutoTTL() bool { return !e.NoTTL && e.TTL == autoTTL && !e.Vendor.Proxied }
 
 func (e entry) needsRoute53() bool { return e.ID != "" || e.Vendor.Alias != dns.Alias{} }
 
@@ -33,7 +33,7 @@ func (x *export) fitToConfig(entries []entry, fromCloudflare bool) {
 	case fromCloudflare:
 		x.notef(`A TTL of 1 is Cloudflare's "automatic", and one second elsewhere. %s is not known to be for Cloudflare, so those Records have no ttl.`, x.config)
 		for i, e := range entries {
-			entries[i].noTTL = e.noTTL || e.hasAutoTTL()
+			entries[i].NoTTL = e.NoTTL || e.hasAutoTTL()
 		}
 	default:
 		x.notef(`Some Records have a TTL of 1, which is one second: remove their ttl if it stands for Cloudflare's "automatic".`)

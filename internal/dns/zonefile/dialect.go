@@ -1,4 +1,4 @@
-package export
+package zonefile
 
 import (
 	"cmp"
@@ -13,24 +13,24 @@ import (
 	"github.com/frontage-io/frontage/internal/ownership"
 )
 
-// ownZone is cli53's word for the zone that holds an alias.
-const ownZone = "$self"
+// OwnZone is cli53's word for the zone that holds an alias.
+const OwnZone = "$self"
 
 var (
 	vendorTypes   = []string{"ALIAS", "ANAME", "LUA", "WINS", "WINSR", "KEYDATA", "URL", "URL301", "FRAME"}
 	vendorClasses = []string{"AWS", "AZURE"}
 
 	// titles name the zone in the files of Cloudflare and GoDaddy, of Windows in two ways, and of cPanel.
-	title = regexp.MustCompile(`(?m)^;+[ \t]*(?:Domain:[ \t]+(\S+)|Database file .* in zone (\S+)|Database file .* for (\S+) zone\.|Zone file for (\S+))[ \t]*$`)
+	title = regexp.MustCompile(`^;+[ \t]*(?:Domain:[ \t]+(\S+)|Database file .* in zone (\S+)|Database file .* for (\S+) zone\.|Zone file for (\S+))[ \t]*$`)
 	// dig and kdig go on with these after a part of a zone.
-	failedTransfer = regexp.MustCompile(`(?m)^(?:; Transfer failed\.|;; ERROR: .*(?:transfer|failed to query))`)
+	failedTransfer = regexp.MustCompile(`^(?:; Transfer failed\.|;; ERROR: .*(?:transfer|failed to query))`)
 	// knotc zone-read starts each line with the zone.
-	knotPrefix = regexp.MustCompile(`(?m)^\[[^\s\]]*\.\] `)
+	knotPrefix = regexp.MustCompile(`^\[[^\s\]]*\.\] `)
 	// Windows gives a dynamic record the hour of its last refresh.
 	windowsAge = regexp.MustCompile(`^\[AG(?:E|ING):\d+\]$`)
 	// dnscontrol writes the types that no standard has as comments.
 	commentedRecord = regexp.MustCompile(`^;(\S+)\s+(?:\d+\s+)?IN\s+(ALIAS|LUA|URL|URL301|FRAME|[A-Z0-9]+_[A-Z0-9_]+)\s+\S`)
-	cloudflareSign  = regexp.MustCompile(`(?m)^;; Domain:[ \t]|cf_tags=|\.ns\.cloudflare\.com\b|\bCF_PROXY_ON\b`)
+	cloudflareSign  = regexp.MustCompile(`^;; Domain:[ \t]|cf_tags=|\.ns\.cloudflare\.com\b|\bCF_PROXY_ON\b`)
 
 	hostedZoneID = regexp.MustCompile(`^[A-Z0-9]{1,32}$`)
 	awsComment   = regexp.MustCompile(`;\s*AWS\s+(\w+=.*)`)
@@ -53,15 +53,27 @@ type dialect struct {
 	cloudflare bool
 }
 
-func dialectOf(text string) dialect {
-	d := dialect{
-		dotless:    strings.Contains(text, "; Exported (y-m-d hh:mm:ss)"), // GoDaddy
-		cloudflare: cloudflareSign.MatchString(text),
-	}
-	if m := title.FindStringSubmatch(text); m != nil {
-		d.titledZone, d.windows = cmp.Or(m[1:]...), m[2]+m[3] != ""
+func dialectOf(lines []string) (d dialect) {
+	for _, line := range lines {
+		d.cloudflare = d.cloudflare || mayBeCloudflare(line) && cloudflareSign.MatchString(line)
+		d.dotless = d.dotless || strings.Contains(line, "; Exported (y-m-d hh:mm:ss)") // GoDaddy
+		if d.titledZone != "" || !strings.HasPrefix(line, ";") {
+			continue
+		}
+		if m := title.FindStringSubmatch(line); m != nil {
+			d.titledZone, d.windows = cmp.Or(m[1:]...), m[2]+m[3] != ""
+		}
 	}
 	return d
+}
+
+// mayBeCloudflare spares most lines the search for cloudflareSign.
+func mayBeCloudflare(line string) bool {
+	return strings.HasPrefix(line, ";;") || strings.Contains(line, "cf_") || strings.Contains(line, "CF_") || strings.Contains(line, "cloudflare")
+}
+
+func isFailedTransfer(line string) bool {
+	return strings.HasPrefix(line, ";") && failedTransfer.MatchString(line)
 }
 
 // standsFor returns the type with which a vendor's own record answers, if the line tells.
@@ -73,22 +85,22 @@ func standsFor(h header) dns.Type {
 }
 
 // setComputed reads cli53's AWS ALIAS TYPE TARGET ZONE HEALTH, and refuses the like of other vendors.
-func (z *zoneReader) setComputed(e *entry, h header) error {
+func (z *reader) setComputed(e *Entry, h header) error {
 	if h.class != "AWS" || h.t != "ALIAS" {
 		return fmt.Errorf("its answers come from the vendor's %s record, which a Record cannot have: keep managing it where it is", h.t)
 	}
 	v := h.value
-	if len(v) != 4 || v[2] != ownZone && !hostedZoneID.MatchString(v[2]) || v[3] != "true" && v[3] != "false" {
+	if len(v) != 4 || v[2] != OwnZone && !hostedZoneID.MatchString(v[2]) || v[3] != "true" && v[3] != "false" {
 		return errors.New("write an alias as AWS ALIAS TYPE TARGET ZONE-ID true|false")
 	}
 	target, err := dns.ParseValue(dns.CNAME, canonical(absolute(v[1], z.origin))+".")
-	e.Values, e.noTTL, e.TTL = []dns.Value{{Text: target}}, true, 0
+	e.Values, e.NoTTL, e.TTL = []dns.Value{{Text: target}}, true, 0
 	e.Vendor.Alias = dns.Alias{ZoneID: v[2], EvaluateHealth: v[3] == "true"}
 	return err
 }
 
 // readComment carries over what a tool keeps in a record's comment, or refuses it.
-func readComment(e *entry, comment string) error {
+func readComment(e *Entry, comment string) error {
 	if comment == "" {
 		return nil
 	}
@@ -109,18 +121,19 @@ func readComment(e *entry, comment string) error {
 	return setCloudflare(e, slices.Contains(words, "CF_PROXY_ON"), slices.Contains(words, "CF_CNAME_FLATTEN_ON"))
 }
 
-func setCloudflare(e *entry, proxied, flattened bool) error {
-	e.Vendor.Proxied = proxied && proxiable(e.Type)
+func setCloudflare(e *Entry, proxied, flattened bool) error {
+	e.Vendor.Proxied = proxied && Proxiable(e.Type)
 	if flattened {
 		return errors.New("a Record cannot have Cloudflare flatten its CNAME: keep managing it where it is")
 	}
 	return nil
 }
 
-func proxiable(t dns.Type) bool { return t == dns.A || t == dns.AAAA || t == dns.CNAME }
+// Proxiable reports whether Cloudflare can proxy a type.
+func Proxiable(t dns.Type) bool { return t == dns.A || t == dns.AAAA || t == dns.CNAME }
 
 // setRouting reads cli53's routing="WEIGHTED" weight=1 identifier="blue".
-func setRouting(e *entry, text string) error {
+func setRouting(e *Entry, text string) error {
 	unreadable := fmt.Errorf("the routing %.100q cannot be read: export the live zone, or write it as cli53 does", text)
 	settings := map[string]string{}
 	for text != "" {

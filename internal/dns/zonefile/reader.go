@@ -1,4 +1,4 @@
-package export
+package zonefile
 
 import (
 	"cmp"
@@ -24,9 +24,9 @@ var (
 	errEscape   = errors.New(`an escape is not valid: write a byte as \DDD, with three decimal digits up to 255`)
 )
 
-// A zoneReader has what the earlier statements of a zone file mean for the next.
-type zoneReader struct {
-	*file
+// A reader has what the earlier statements of a zone file mean for the next.
+type reader struct {
+	*Builder
 	dialect
 
 	// origin and owner are absolute, or "" where they are not known.
@@ -34,37 +34,41 @@ type zoneReader struct {
 	// otherOwner is the owner before a line that was no record. An indented line may mean either.
 	otherOwner string
 	// previous is the set of the last record.
-	previous entry
+	previous Entry
 	// defaultTTL is from $TTL or the SOA, and lastTTL from the last record with one.
 	defaultTTL, lastTTL ttl
 	passedOver          int
 }
 
-// readZone fails only for a whole file: over a limit, cut short, or without a zone.
-func (f *file) readZone(text string) error {
-	if at := failedTransfer.FindStringIndex(text); at != nil {
-		return fmt.Errorf("line %d: the transfer failed, so any set may lack values: transfer the zone again", strings.Count(text[:at[0]], "\n")+1)
+// Read reads a zone file. If the zone is "", the file has to name it. Read fails
+// only for a whole file: over a limit, cut short, or without a zone.
+func Read(text, zone string, l Limits) (*File, error) {
+	lines := linesOf(text)
+	if i := slices.IndexFunc(lines, isFailedTransfer); i >= 0 {
+		return nil, fmt.Errorf("line %d: the transfer failed, so any set may lack values: transfer the zone again", i+1)
 	}
-	lines := strings.Split(knotPrefix.ReplaceAllString(text, ""), "\n")
-	z := &zoneReader{file: f, dialect: dialectOf(text)}
-	f.fromCloudflare = z.cloudflare
-	if f.zone == "" {
+	d := dialectOf(lines)
+	if zone == "" {
 		var err error
-		f.zone, err = zoneOf(lines, z.titledZone)
-		if err != nil || f.zone == "" {
-			return err
+		zone, err = zoneOf(lines, d.titledZone)
+		if err != nil {
+			return nil, err
+		} else if zone == "" {
+			return &File{}, nil
 		}
 	}
-	z.origin = f.zone + "."
+	z := &reader{Builder: NewBuilder(zone, l), dialect: d, origin: zone + "."}
+	z.reserve(len(lines))
+	z.file.FromCloudflare = d.cloudflare
 	for s := range statements(lines) {
-		if err := z.read(s); err != nil {
-			return err
+		if err := cmp.Or(z.read(s), z.checkLimits(s.line)); err != nil {
+			return nil, err
 		}
 	}
 	if z.passedOver > 0 {
-		f.notes = append(f.notes, fmt.Sprintf("RRSIG, NSEC and TSIG records are for the server to make, so %d were passed over.", z.passedOver))
+		z.file.Notes = append(z.file.Notes, fmt.Sprintf("RRSIG, NSEC and TSIG records are for the server to make, so %d were passed over.", z.passedOver))
 	}
-	return nil
+	return z.File(), nil
 }
 
 // zoneOf returns the owner of a file's SOA, or else what its first $ORIGIN or its title names.
@@ -106,21 +110,21 @@ func zoneOf(lines []string, titled string) (string, error) {
 }
 
 // read returns an error only at a limit.
-func (z *zoneReader) read(s statement) error {
+func (z *reader) read(s statement) error {
 	if len(s.fields) == 0 && s.flaw == nil {
 		return z.commented(s)
 	}
 	if len(s.fields) > 0 && strings.EqualFold(s.fields[0], "$GENERATE") {
 		return z.generate(s)
 	}
-	if err := z.spend(s.line, 0); err != nil {
+	if err := z.Spend(s.line, 0); err != nil {
 		return err
 	}
 	switch {
 	case len(s.fields) == 0 || strings.HasPrefix(s.fields[0], `"`):
 		// It was meant to be in the parentheses of the record before it.
 		z.leaveOut(s, errNoRecord)
-		z.spoil(z.previous, fmt.Errorf("line %d seems to go on with it: put parentheses around all lines of a value", s.line))
+		z.Spoil(z.previous, s.line, fmt.Errorf("line %d seems to go on with it: put parentheses around all lines of a value", s.line))
 	case strings.HasPrefix(s.fields[0], "$"):
 		if err := z.directive(s); err != nil {
 			z.leaveOut(s, err)
@@ -133,7 +137,7 @@ func (z *zoneReader) read(s statement) error {
 
 // commented names a record that dnscontrol has written as a comment. Its older
 // releases indent the records that follow at that name.
-func (z *zoneReader) commented(s statement) error {
+func (z *reader) commented(s statement) error {
 	m := commentedRecord.FindStringSubmatch(s.comment)
 	if m == nil {
 		return nil
@@ -142,15 +146,16 @@ func (z *zoneReader) commented(s statement) error {
 	if owner := absolute(m[1], z.origin); !strings.EqualFold(owner, z.owner) {
 		z.otherOwner, z.owner = cmp.Or(z.otherOwner, z.owner), owner
 	}
-	return z.spend(s.line, 0)
+	return z.Spend(s.line, 0)
 }
 
 // leaveOut names a line that belongs to no known set.
-func (z *zoneReader) leaveOut(s statement, cause error) {
-	z.oddLines = append(z.oddLines, fmt.Sprintf("line %d: %.100q: %v", s.line, cmp.Or(strings.Join(s.fields, " "), s.comment), cause))
+func (z *reader) leaveOut(s statement, cause error) {
+	text := fmt.Sprintf("%.100s", cmp.Or(strings.Join(s.fields, " "), s.comment))
+	z.file.Unread = append(z.file.Unread, Unread{Line: s.line, Text: text, Cause: cause, Directive: strings.HasPrefix(text, "$")})
 }
 
-func (z *zoneReader) directive(s statement) (err error) {
+func (z *reader) directive(s statement) (err error) {
 	argument := strings.Join(s.fields[1:], " ")
 	switch strings.ToUpper(s.fields[0]) {
 	case "$TTL":
@@ -158,7 +163,7 @@ func (z *zoneReader) directive(s statement) (err error) {
 		z.defaultTTL, err = parseTTL(argument)
 		return err
 	case "$ORIGIN":
-		if strings.EqualFold(argument, z.zone) {
+		if strings.EqualFold(argument, z.file.Zone) {
 			argument += "."
 		}
 		z.origin = absolute(argument, z.origin)
@@ -174,7 +179,7 @@ func (z *zoneReader) directive(s statement) (err error) {
 	}
 }
 
-func (z *zoneReader) record(s statement) {
+func (z *reader) record(s statement) {
 	fields, before := s.fields, z.owner
 	if !s.indented {
 		fields = fields[1:]
@@ -183,15 +188,15 @@ func (z *zoneReader) record(s statement) {
 	if !s.indented {
 		z.setOwner(s.fields[0], h.t)
 	}
-	e := entry{line: s.line, RRSet: dns.RRSet{Name: canonical(z.owner), Type: h.t}}
+	e := Entry{Line: s.line, RRSet: dns.RRSet{Name: canonical(z.owner), Type: h.t}}
 	if name := meantOwner(s, h); name != "" {
-		meant := entry{RRSet: dns.RRSet{Name: canonical(absolute(name, z.origin))}}
-		z.spoil(meant, fmt.Errorf("line %d seems to be at this name: start it with the name, and follow that with a plain space", s.line))
+		meant := Entry{RRSet: dns.RRSet{Name: canonical(absolute(name, z.origin))}}
+		z.Spoil(meant, s.line, fmt.Errorf("line %d seems to be at this name: start it with the name, and follow that with a plain space", s.line))
 	}
 	switch {
 	case h.t == "":
 		z.leaveOut(s, errNoRecord)
-		z.spoil(e, fmt.Errorf("line %d is at this name, and cannot be read: correct it, or remove it", s.line))
+		z.Spoil(e, s.line, fmt.Errorf("line %d is at this name, and cannot be read: correct it, or remove it", s.line))
 		if !s.indented {
 			z.otherOwner = cmp.Or(z.otherOwner, before)
 		}
@@ -201,12 +206,12 @@ func (z *zoneReader) record(s statement) {
 		z.leaveOut(s, errNoOwner)
 	case z.otherOwner != "":
 		cause := fmt.Errorf("line %d has no name, and follows a line that is no record: give it its name", s.line)
-		z.spoil(e, cause)
+		z.Spoil(e, s.line, cause)
 		e.Name = canonical(z.otherOwner)
-		z.spoil(e, cause)
+		z.Spoil(e, s.line, cause)
 	default:
 		err := z.fill(&e, s, h)
-		z.previous = e
+		z.previous, z.size = e, z.size+len(e.Name)+len(e.Values[0].Text)
 		z.keep(e, err)
 	}
 }
@@ -220,36 +225,36 @@ func meantOwner(s statement, h header) string {
 	return ""
 }
 
-func (z *zoneReader) setOwner(name string, t dns.Type) {
+func (z *reader) setOwner(name string, t dns.Type) {
 	if t != "" {
 		z.otherOwner = ""
 	}
-	if t == dns.SOA && strings.EqualFold(name, z.zone) && z.origin != "." {
+	if t == dns.SOA && strings.EqualFold(name, z.file.Zone) && z.origin != "." {
 		z.dotless = true
 	}
-	if z.dotless && dns.Covers(z.zone, strings.ToLower(name)) {
+	if z.dotless && dns.Covers(z.file.Zone, strings.ToLower(name)) {
 		name += "."
 	}
 	z.owner = absolute(name, z.origin)
 }
 
 // keep adds a value to its set, or leaves that set out. An SOA is no set of a Record.
-func (z *zoneReader) keep(e entry, flaw error) {
-	switch twice := z.zone + "." + z.zone + "."; {
+func (z *reader) keep(e Entry, flaw error) {
+	switch twice := z.file.Zone + "." + z.file.Zone + "."; {
 	case e.Type == dns.SOA:
-		z.understood++
+		z.file.Understood++
 	case flaw != nil:
-		z.spoil(e, fmt.Errorf("line %d: %w", e.line, flaw))
+		z.Spoil(e, e.Line, fmt.Errorf("line %d: %w", e.Line, flaw))
 	default:
 		if strings.HasSuffix(e.Name+".", twice) || strings.HasSuffix(e.Values[0].Text, twice) {
-			z.notef(e.line, "a name ends in %s, since one without a final dot is relative: add the dot unless that is meant", twice)
+			z.Notef(e.Line, "a name ends in %s, since one without a final dot is relative: add the dot unless that is meant", twice)
 		}
-		z.put(e)
+		z.Put(e)
 	}
 }
 
 // fill gives an entry its TTL, value and settings.
-func (z *zoneReader) fill(e *entry, s statement, h header) error {
+func (z *reader) fill(e *Entry, s statement, h header) error {
 	e.Values = []dns.Value{{}}
 	badTTL := z.setTTL(e, h)
 	if t := standsFor(h); t != "" {
@@ -270,20 +275,20 @@ func (z *zoneReader) fill(e *entry, s statement, h header) error {
 	if !ok {
 		return parseError(h.t, p.Err())
 	}
-	if soa, ok := rr.(*wire.SOA); ok && !z.defaultTTL.known && (e.noTTL || z.windows) {
+	if soa, ok := rr.(*wire.SOA); ok && !z.defaultTTL.known && (e.NoTTL || z.windows) {
 		z.defaultTTL, _ = parseTTL(fmt.Sprint(soa.Minttl)) // So BIND and Windows read a file without $TTL.
 	}
 	e.Values = valueOf(e.Type, rr)
 	return nil
 }
 
-func (z *zoneReader) setTTL(e *entry, h header) (err error) {
+func (z *reader) setTTL(e *Entry, h header) (err error) {
 	own := cmp.Or(z.defaultTTL, z.lastTTL)
 	if h.ttl != "" {
 		own, err = parseTTL(h.ttl)
 		z.lastTTL = own
 	}
-	e.TTL, e.noTTL = own.seconds, !own.known
+	e.TTL, e.NoTTL = own.seconds, !own.known
 	return err
 }
 
@@ -295,7 +300,7 @@ func checkClass(class string) error {
 }
 
 // checkValue refuses what the parser would let through.
-func (z *zoneReader) checkValue(h header) error {
+func (z *reader) checkValue(h header) error {
 	if len(h.value) == 0 {
 		return fmt.Errorf("the %s record has no value: give one", h.t)
 	}
@@ -311,7 +316,7 @@ func (z *zoneReader) checkValue(h header) error {
 }
 
 // parser leaves $INCLUDE off, as is the default.
-func (z *zoneReader) parser(line string) *wire.ZoneParser {
+func (z *reader) parser(line string) *wire.ZoneParser {
 	return wire.NewZoneParser(strings.NewReader(line+"\n"), z.origin, "")
 }
 

@@ -1,4 +1,4 @@
-package export
+package zonefile
 
 import (
 	"cmp"
@@ -15,13 +15,13 @@ var errGenerate = fmt.Errorf("write $GENERATE START-STOP NAME TYPE VALUE, with u
 
 // generate reads a $GENERATE, and returns an error only at a limit. Its names
 // are expanded apart from its values, so that each set that lacks one is known.
-func (z *zoneReader) generate(s statement) error {
+func (z *reader) generate(s statement) error {
 	h := parseHeader(s.fields[min(len(s.fields), 3):])
 	if h.t == "" || len(strings.Join(s.fields, " ")) > maxGenerate {
 		z.leaveOut(s, errGenerate)
-		return z.spend(s.line, 0)
+		return z.Spend(s.line, 0)
 	}
-	template := entry{line: s.line, RRSet: dns.RRSet{Type: h.t}}
+	template := Entry{Line: s.line, RRSet: dns.RRSet{Type: h.t}}
 	flaw := cmp.Or(s.flaw, h.flaw, z.setTTL(&template, h), checkClass(h.class), z.checkValue(h), readComment(&template, s.comment))
 	value := strings.Join(h.value, " ")
 	if len(h.value) == 1 && h.t != dns.TXT {
@@ -42,15 +42,15 @@ func (z *zoneReader) generate(s statement) error {
 				flaw = parseError(h.t, values.Err())
 			}
 		}
-		if err := z.spend(s.line, size); err != nil {
+		z.keep(e, flaw)
+		if err := z.Spend(s.line, size); err != nil {
 			return err
 		}
-		z.keep(e, flaw)
 		made++
 	}
 	if made == 0 || names.Err() != nil {
 		z.leaveOut(s, errGenerate)
-		return z.spend(s.line, 0)
+		return z.Spend(s.line, 0)
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package export
+package zonefile
 
 import (
 	"cmp"
@@ -49,6 +49,10 @@ func knownType(field string) dns.Type {
 
 func isKnownType(field string) bool { return knownType(field) != "" }
 
+func isTTL(word string) bool {
+	return word != "" && word[0] >= '0' && word[0] <= '9' && (strings.Trim(word, "0123456789") == "" || ttlLike.MatchString(word))
+}
+
 func isClass(word string) bool {
 	_, ok := wire.StringToClass[word]
 	return ok || word == "CLASS1" || slices.Contains(vendorClasses, word)
@@ -64,7 +68,7 @@ func parseHeader(fields []string) (h header) {
 			return h
 		case h.class == "" && isClass(word):
 			h.class = word
-		case h.ttl == "" && ttlLike.MatchString(word):
+		case h.ttl == "" && isTTL(word):
 			h.ttl = word
 		case windowsAge.MatchString(word):
 		case h.flaw == nil:
