@@ -18,9 +18,8 @@ import (
 const headerFields = 4
 
 var (
-	numberedType = regexp.MustCompile(`^TYPE(\d{1,5})$`)
-	typeLike     = regexp.MustCompile(`^[A-Z][A-Z0-9_-]{1,31}$`)
-	ttlLike      = regexp.MustCompile(`(?i)^\d+$|^(?:\d{1,9}[smhdw]){1,5}\d{0,9}$`)
+	typeLike = regexp.MustCompile(`^[A-Z][A-Z0-9_-]{1,31}$`)
+	ttlLike  = regexp.MustCompile(`(?i)^\d+$|^(?:\d{1,9}[smhdw]){1,5}\d{0,9}$`)
 )
 
 // A header is what stands between a record's owner and its value.
@@ -36,8 +35,8 @@ type header struct {
 // knownType returns a type of the standards or of a vendor, or "".
 func knownType(field string) dns.Type {
 	word := strings.ToUpper(field)
-	if m := numberedType.FindStringSubmatch(word); m != nil {
-		if n, err := strconv.ParseUint(m[1], 10, 16); err == nil {
+	if digits, ok := strings.CutPrefix(word, "TYPE"); ok && len(digits) <= len("65535") {
+		if n, err := strconv.ParseUint(digits, 10, 16); err == nil {
 			return dns.Type(wire.Type(n).String())
 		}
 	}
@@ -117,6 +116,9 @@ func absolute(name, origin string) string {
 
 // canonical returns an absolute name as a set has it. What is no name stays as it is, and is refused later.
 func canonical(name string) string {
+	if isPlainName(name) {
+		return strings.TrimSuffix(name, ".")
+	}
 	// Route 53's tools write a wildcard in octal.
 	if rest, ok := strings.CutPrefix(name, `\052.`); ok {
 		name = "*." + rest

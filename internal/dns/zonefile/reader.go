@@ -270,6 +270,10 @@ func (z *reader) fill(e *Entry, s statement, h header) error {
 	if err := z.checkValue(h); err != nil {
 		return err
 	}
+	if text, ok := plainValue(h.t, h.value, z.origin); ok {
+		e.Values[0].Text = text
+		return nil
+	}
 	p := z.parser(fmt.Sprintf(". 0 IN %s %s", h.t, strings.Join(h.value, " ")))
 	rr, ok := p.Next()
 	if !ok {

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// usualFields are a name, a TTL, a class, a type and a value of one or two.
+const usualFields = 6
+
 var (
 	errOpenQuote  = errors.New("a quote is not closed on its line: close it")
 	errOpenParen  = errors.New("a parenthesis is not closed: close it")
@@ -75,6 +78,7 @@ func cutStatement(lines []string) (statement, int) {
 // scanLine splits one line, before which the given number of parentheses are open.
 func scanLine(line string, depth int) statement {
 	s := statement{depth: depth, indented: strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")}
+	s.fields = make([]string, 0, usualFields)
 	for {
 		line = strings.TrimLeft(line, " \t")
 		if line == "" {
