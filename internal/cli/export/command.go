@@ -1,5 +1,5 @@
 // Package export is frontage export, which writes what a zone or a file holds
-// as Records that adopt it.
+// as Records or RecordGroups that adopt it.
 package export
 
 import (
@@ -26,22 +26,27 @@ const lookupTimeout = 2 * time.Second
 // Command is frontage export.
 type Command struct {
 	Config      string `help:"The provider config: NAME, or KIND/NAME if both kinds have that name." placeholder:"NAME"`
-	Zone        string `help:"The zone. A file needs none if it has $$ORIGIN or an SOA, or holds DNSEndpoints."`
+	Zone        string `help:"The zone. A file needs none if it has $$ORIGIN or an SOA, or holds DNSEndpoints and --group is not given."`
 	FromFile    string `help:"Read a zone file or DNSEndpoint YAML, or - for standard input, in place of the live zone." placeholder:"PATH" short:"f"`
+	Group       bool   `help:"Print RecordGroups, each with many sets, in place of Records."`
 	IncludeHeld bool   `help:"Also print the sets that another Frontage resource has marked."`
-	NamePrefix  string `help:"Start each Record's name with this and a hyphen." placeholder:"TEXT"`
+	NamePrefix  string `help:"Start each object's name with this and a hyphen." placeholder:"TEXT"`
 	live.Flags
 }
 
 // Help gives examples.
 func (*Command) Help() string {
 	return `Prints a Record for each record set, with adopt: IfIdentical, so that applying them changes no answer. ` +
+		`With --group it prints the same sets as RecordGroups, each small enough for kubectl apply. ` +
 		`What is left out is told on standard error, with the cure. It writes nothing to the cluster or the vendor.
 
 Examples:
 
   # A live zone.
   frontage export --config cloudflare --zone example.com -n dns > records.yaml
+
+  # The same as RecordGroups, for a large zone.
+  frontage export --config cloudflare --zone example.com -n dns --group > groups.yaml
 
   # A zone file, with no cluster.
   frontage export --config bind --from-file db.example.org --zone example.org -n dns
@@ -63,7 +68,7 @@ func (c *Command) Validate() error {
 
 // Run prints all Records, or none.
 func (c *Command) Run(ctx context.Context, kube *cli.Kube, s cli.Streams) error {
-	x := &export{prefix: c.NamePrefix, includeHeld: c.IncludeHeld, notef: s.Notef}
+	x := &export{prefix: c.NamePrefix, group: c.Group, includeHeld: c.IncludeHeld, notef: s.Notef}
 	var err error
 	if c.Zone != "" {
 		x.zone, err = dns.ParseZone(c.Zone)
@@ -79,14 +84,14 @@ func (c *Command) Run(ctx context.Context, kube *cli.Kube, s cli.Streams) error 
 	if err != nil {
 		return err
 	}
-	out, err := x.documents()
+	out, counts, err := x.output()
 	if err != nil {
 		return err
 	}
 	if _, err := s.Out.Write(out); err != nil {
 		return fmt.Errorf("cannot write the Records: %w", err)
 	}
-	counts := fmt.Sprintf("Records printed: %d. Sets left out: %d.", len(x.records), x.leftOut)
+	counts += fmt.Sprintf(" Sets left out: %d.", x.leftOut)
 	if x.oddLines > 0 {
 		counts += fmt.Sprintf(" Other lines left out: %d.", x.oddLines)
 	}
@@ -115,6 +120,9 @@ func (c *Command) fromFile(ctx context.Context, kube *cli.Kube, stdin io.Reader,
 	f, err := c.read(stdin, x.zone)
 	if err != nil {
 		return err
+	}
+	if c.Group && f.Zone == "" {
+		return fault.InvalidSpec.Errorf("--group: a RecordGroup is for one zone, and DNSEndpoints name none: give --zone")
 	}
 	x.namespace, err = namespaceOf(kube)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/yaml"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
@@ -29,6 +30,14 @@ type export struct {
 	// vendors asks the cluster what the config of a file is for. It returns nil for no answer.
 	vendors func() *configv1.Vendors
 
+	// group is whether the Records' sets are printed as RecordGroups.
+	group bool
+	// groupHolders has the numbers of the groups, and heldIn that of the group that holds a name already.
+	groupHolders map[ownership.Holder]int
+	heldIn       map[string]int
+	// takenGroups has the names of the groups that exist for another config or zone.
+	takenGroups map[string]bool
+
 	records           []*dnsv1.Record
 	leftOut, oddLines int
 }
@@ -49,6 +58,7 @@ func (x *export) add(entries []entry, check func(e entry, r *dnsv1.Record, besid
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(compareNames(a.Name, b.Name), cmp.Compare(a.Type, b.Type), cmp.Compare(a.ID, b.ID))
 	})
+	x.heldIn = map[string]int{}
 	for _, e := range entries {
 		all := len(e.Values)
 		if e.Type == dns.TXT {
@@ -69,6 +79,9 @@ func (x *export) add(entries []entry, check func(e entry, r *dnsv1.Record, besid
 		if len(e.Values) < all {
 			x.notef("Note on %s: a marker of external-dns is in this set, so its Record is in Conflict until the sets that it marks are taken over", e)
 		}
+		if n := x.groupOf(e.Marker); n > 0 {
+			x.heldIn[e.Name] = n
+		}
 		x.records = append(x.records, r)
 	}
 }
@@ -85,28 +98,41 @@ func compareNames(a, b string) int {
 	return strings.Compare(a, b)
 }
 
-func holderOf(r *dnsv1.Record) ownership.Holder {
-	return ownership.HolderOf(dnsv1.RecordKind, r.Namespace, r.Name)
-}
-
 var errHeld = errors.New("a Frontage resource has marked it, and a second Record would only conflict: give --include-held if that resource is gone, or will be")
 
-// heldByAnother reports whether a marker is not that of r itself. What an
-// earlier export adopted is printed again, so that pruning by it deletes nothing.
-func heldByAnother(m ownership.Marker, r *dnsv1.Record) bool {
+// isOwn reports whether a marker is that of what is printed for r. What an earlier
+// export adopted is printed again, so that pruning by it deletes nothing.
+func (x *export) isOwn(m ownership.Marker, r *dnsv1.Record) bool {
+	if x.group {
+		return x.groupOf(m) > 0
+	}
 	_, holder, _ := m.Parse()
-	return m != "" && holder != holderOf(r)
+	return holder == ownership.HolderOf(dnsv1.RecordKind, r.Namespace, r.Name)
 }
 
-func (x *export) documents() ([]byte, error) {
+// output returns the YAML, and a sentence that counts it.
+func (x *export) output() (out []byte, count string, err error) {
+	if !x.group {
+		out, err = documents(x.records, x.notef)
+		return out, fmt.Sprintf("Records printed: %d.", len(x.records)), err
+	}
+	groups, err := x.groups()
+	if err != nil {
+		return nil, "", err
+	}
+	out, err = documents(groups, x.notef)
+	return out, fmt.Sprintf("RecordGroups printed: %d, with %d sets.", len(groups), len(x.records)), err
+}
+
+func documents[T metav1.Object](objects []T, notef func(string, ...any)) ([]byte, error) {
 	var out bytes.Buffer
-	for i, r := range x.records {
+	for i, o := range objects {
 		if i > 0 && i%10000 == 0 {
-			x.notef("Formatting: %d of %d.", i, len(x.records))
+			notef("Formatting: %d of %d.", i, len(objects))
 		}
-		doc, err := yaml.Marshal(r)
+		doc, err := yaml.Marshal(o)
 		if err != nil {
-			return nil, fmt.Errorf("cannot format the Record %s: %w", r.Name, err)
+			return nil, fmt.Errorf("cannot format %s: %w", o.GetName(), err)
 		}
 		out.WriteString("---\n")
 		out.Write(doc)

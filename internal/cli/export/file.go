@@ -90,7 +90,7 @@ func (x *export) addFile(f *zonefile.File) {
 	}
 	x.fitToConfig(entries, f.FromCloudflare)
 	x.add(entries, func(e entry, r *dnsv1.Record, _ bool) error {
-		if !x.includeHeld && heldByAnother(e.Marker, r) {
+		if !x.includeHeld && e.Marker != "" && !x.isOwn(e.Marker, r) {
 			return errHeld
 		}
 		return nil

@@ -140,6 +140,8 @@ func endpointFile(fields string) string {
 
 func TestFile(t *testing.T) {
 	const held = "w 60 A 192.0.2.1\n_frontage-a.w 60 TXT frontage:1:prod:aaaaaaaaaaaaaaaa"
+	const shared = "w 60 A 192.0.2.1\nw 60 A 192.0.2.2\n_frontage-a.w 60 TXT frontage:2:prod:aaaaaaaaaaaaaaaa:x\n"
+	const sharedByTwo = shared + "_frontage-a.w 60 TXT frontage:2:prod:bbbbbbbbbbbbbbbb:x"
 	zone, w := Command{Zone: "example.org"}, []string{"w.example.org 60 A 192.0.2.1"}
 	cases := map[string]struct {
 		args Command
@@ -147,18 +149,21 @@ func TestFile(t *testing.T) {
 		want []string
 		says string
 	}{
-		"ZoneFromSOA": {text: "example.org. 60 SOA a. b. 1 2 3 4 5\nw 60 A 192.0.2.1", want: w},
-		"DumpOfBIND":  {text: "$ORIGIN .\n$TTL 60\nexample.org SOA a. b. 1 2 3 4 5\n$ORIGIN example.org.\nw A 192.0.2.1", want: w},
-		"TTLFromSOA":  {args: zone, text: "@ IN SOA a. b. 1 2 3 4 60\nw IN A 192.0.2.1", want: w},
-		"NoTTL":       {args: zone, text: "w IN A 192.0.2.1", want: []string{"w.example.org - A 192.0.2.1"}},
-		"Generate":    {args: zone, text: "$TTL 1m\n$GENERATE 1-1 w A 192.0.2.$\n$GENERATE 2-2 x 90 A 192.0.2.$", want: append(w, "x.example.org 90 A 192.0.2.2")},
-		"Outside":     {args: zone, text: "w 60 A 192.0.2.1\n\nexample.net. 60 A 192.0.2.1", want: w, says: "example.net A (line 3): it is outside"},
-		"TTLsDiffer":  {args: zone, text: "w 60 A 192.0.2.1\nw 90 A 192.0.2.1", want: w, says: "line 2: the TTL 90 differs"},
-		"Type":        {args: zone, text: "; c\nw 60 HINFO ( a\n b )", says: "HINFO (line 2): a Record cannot have this type"},
-		"ManyValues":  {args: zone, text: "$GENERATE 1-401 w 60 AAAA 2001:db8::$", says: "401 values"},
-		"MissingDot":  {args: zone, text: "w 60 CNAME example.org", want: []string{"w.example.org 60 CNAME example.org.example.org."}, says: "add the dot"},
-		"Held":        {args: zone, text: held, says: "--include-held"},
-		"IncludeHeld": {args: Command{Zone: "example.org", IncludeHeld: true}, text: held, want: w},
+		"ZoneFromSOA":   {text: "example.org. 60 SOA a. b. 1 2 3 4 5\nw 60 A 192.0.2.1", want: w},
+		"DumpOfBIND":    {text: "$ORIGIN .\n$TTL 60\nexample.org SOA a. b. 1 2 3 4 5\n$ORIGIN example.org.\nw A 192.0.2.1", want: w},
+		"TTLFromSOA":    {args: zone, text: "@ IN SOA a. b. 1 2 3 4 60\nw IN A 192.0.2.1", want: w},
+		"NoTTL":         {args: zone, text: "w IN A 192.0.2.1", want: []string{"w.example.org - A 192.0.2.1"}},
+		"Generate":      {args: zone, text: "$TTL 1m\n$GENERATE 1-1 w A 192.0.2.$\n$GENERATE 2-2 x 90 A 192.0.2.$", want: append(w, "x.example.org 90 A 192.0.2.2")},
+		"Outside":       {args: zone, text: "w 60 A 192.0.2.1\n\nexample.net. 60 A 192.0.2.1", want: w, says: "example.net A (line 3): it is outside"},
+		"TTLsDiffer":    {args: zone, text: "w 60 A 192.0.2.1\nw 90 A 192.0.2.1", want: w, says: "line 2: the TTL 90 differs"},
+		"Type":          {args: zone, text: "; c\nw 60 HINFO ( a\n b )", says: "HINFO (line 2): a Record cannot have this type"},
+		"ManyValues":    {args: zone, text: "$GENERATE 1-401 w 60 AAAA 2001:db8::$", says: "401 values"},
+		"MissingDot":    {args: zone, text: "w 60 CNAME example.org", want: []string{"w.example.org 60 CNAME example.org.example.org."}, says: "add the dot"},
+		"Held":          {args: zone, text: held, says: "--include-held"},
+		"IncludeHeld":   {args: Command{Zone: "example.org", IncludeHeld: true}, text: held, want: w},
+		"Shared":        {args: zone, text: shared, says: "--include-held"},
+		"SharedByTwo":   {args: zone, text: sharedByTwo, says: "--include-held"},
+		"IncludeShared": {args: Command{Zone: "example.org", IncludeHeld: true}, text: sharedByTwo, want: []string{"w.example.org 60 A 192.0.2.1|192.0.2.2"}},
 		"BesideMarker": {args: zone, text: "w 60 TXT \"heritage=external-dns,external-dns/owner=a\"\nw 60 TXT spf\na-w 60 TXT \"heritage=external-dns\"",
 			want: []string{"w.example.org 60 TXT spf"}, says: "adoptFrom"},
 		"CloudflareTag": {args: zone, text: "w 1 IN A 192.0.2.1 ; cf_tags=cf-proxied:true", want: []string{"w.example.org 1 A 192.0.2.1 proxied"}},
