@@ -56,7 +56,9 @@ func TestPlan(t *testing.T) {
 	alias := set(me, "www CNAME lb.example.net")
 	foreign := set("", "www A 192.0.2.9")
 	coOwner := func(text string, older bool) []CoOwner {
-		return []CoOwner{{Spec: desire(set(shared, text)).Spec, Older: older}}
+		spec := desire(set(shared, text)).Spec
+		spec.Sharing = Identical
+		return []CoOwner{{Spec: spec, Older: older}}
 	}
 	cases := map[string]struct {
 		zone     []dns.RRSet
