@@ -15,13 +15,15 @@ import (
 
 // Apply sends all changes in one update, and returns what the server then serves.
 func (s *server) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.RRSet, error) {
+	h := s.history(z)
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	var st style
 	if slices.ContainsFunc(changes, becomesCNAME) {
-		if err := s.checkUnchanged(ctx, z, changes); err != nil {
+		if err := s.checkRoomForCNAMEs(ctx, z, changes); err != nil {
 			return nil, err
 		}
-		v, _ := s.lastVersion(z.Name)
-		st.clearNames = v.signed
+		st.clearNames = h.signed
 	}
 	rcode, err := s.sendUpdate(ctx, z, changes, st)
 	if err == nil && rcode == wire.RcodeNXRrset {
@@ -64,15 +66,29 @@ func (s *server) acceptsKey(ctx context.Context, z backend.Zone) bool {
 	return found && err == nil
 }
 
+// checkRoomForCNAMEs is checkUnchanged, unless increments show that the names hold only types that the prerequisites cover.
+func (s *server) checkRoomForCNAMEs(ctx context.Context, z backend.Zone, changes []dns.Change) error {
+	h := s.history(z)
+	if s.catchUp(ctx, z, nil) == nil && s.keepsHistory(ctx, z) &&
+		!slices.ContainsFunc(changes, func(c dns.Change) bool { return becomesCNAME(c) && h.unusual[c.Name] }) {
+		return nil
+	}
+	return s.checkUnchanged(ctx, z, changes)
+}
+
 // checkUnchanged transfers the zone, and returns a Stale error unless it has all
 // that the changes replace, and nothing else where a name becomes a CNAME.
 func (s *server) checkUnchanged(ctx context.Context, z backend.Zone, changes []dns.Change) error {
-	zone, err := s.read(ctx, z)
+	zone, err := s.read(ctx, z, changes, nil)
 	if err != nil {
 		return err
 	}
+	return s.compare(zone, changes)
+}
+
+func (s *server) compare(zone nodes, changes []dns.Change) error {
 	for _, c := range changes {
-		node := zone.At(c.Name)
+		node := zone[c.Name]
 		altered := slices.ContainsFunc(c.Old, func(old dns.RRSet) bool { return !slices.ContainsFunc(node, old.Equal) })
 		joined := slices.ContainsFunc(node, func(set dns.RRSet) bool { return len(set.Values) > 0 && !slices.ContainsFunc(c.Old, set.Equal) })
 		if altered || joined && becomesCNAME(c) {
@@ -82,13 +98,24 @@ func (s *server) checkUnchanged(ctx context.Context, z backend.Zone, changes []d
 	return nil
 }
 
-// checkSettled is checkUnchanged that gives a signed zone time to show somebody's update of a moment ago.
+// checkSettled is checkUnchanged that first looks for somebody's update in an
+// increment, and gives a signed zone time to show one of a moment ago.
 func (s *server) checkSettled(ctx context.Context, z backend.Zone, changes []dns.Change) error {
-	err := s.checkUnchanged(ctx, z, changes)
-	if v, _ := s.lastVersion(z.Name); err != nil || !v.signed {
+	h := s.history(z)
+	look := func() error {
+		if s.catchUp(ctx, z, nil) != nil || !h.journal {
+			return nil // The transfer will tell.
+		}
+		return s.compare(h.replay(changes), changes)
+	}
+	err := look()
+	if err == nil && h.signed {
+		quota.RealClock{}.Sleep(ctx, signingPause)
+		err = look()
+	}
+	if err != nil {
 		return err
 	}
-	quota.RealClock{}.Sleep(ctx, signingPause)
 	return s.checkUnchanged(ctx, z, changes)
 }
 

@@ -139,11 +139,13 @@ func (f fixture) served(want dns.RRSet) {
 		return rrs, signatures
 	}
 	rrs, signatures := ask(want.Name, wire.StringToType[string(want.Type)])
-	var got []dns.RRSet
+	var records []record
 	for _, rr := range rrs {
-		got = appendRecord(got, rr)
+		if r, ok := decode(rr); ok {
+			records = append(records, r)
+		}
 	}
-	if got = dns.Group(got); len(got) != 1 || !got[0].SameAnswers(want) || got[0].TTL != want.TTL {
+	if got := fold(records); len(got) != 1 || !got[0].SameAnswers(want) || got[0].TTL != want.TTL {
 		f.Fatalf("a query for %s gets %.300s; want %.300s", want, fmt.Sprint(rrs), fmt.Sprint(want.Texts()))
 	}
 	keys, _ := ask(zoneName, wire.TypeDNSKEY)

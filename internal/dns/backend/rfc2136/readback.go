@@ -29,7 +29,7 @@ func (s *server) readBack(ctx context.Context, z backend.Zone, changes []dns.Cha
 			return nil, err
 		}
 	}
-	var stored []dns.RRSet
+	stored := make([]dns.RRSet, 0, len(changes))
 	for _, c := range changes {
 		set, found := newSet(zone, c)
 		// In a batch, a set that is missing fails only its own change, by being left out.
@@ -37,32 +37,36 @@ func (s *server) readBack(ctx context.Context, z backend.Zone, changes []dns.Cha
 			return nil, fault.Unavailable.Errorf("%s accepted the update, but does not serve the change at %s: its log says why; "+
 				"the usual causes are an update policy that skips records, a DNAME above the name, and signing that has stalled", s.address, c.Name)
 		}
-		if found {
-			stored = append(stored, set)
+		if !found {
+			continue
+		}
+		if set.Marker == c.New.Marker {
+			set.Name, set.Marker = c.New.Name, c.New.Marker // The caller keeps these strings anyway.
+		}
+		stored = append(stored, set)
+	}
+	for _, c := range changes {
+		if done(zone, c) {
+			s.history(z).forget(c)
 		}
 	}
 	return stored, nil
 }
 
 // awaitIncrement returns the changed names, if an incremental transfer shows all changes as they were sent.
-func (s *server) awaitIncrement(ctx context.Context, z backend.Zone, changes []dns.Change) (*dns.Snapshot, bool) {
-	since, ok := s.lastVersion(z.Name)
-	if !ok {
-		return nil, false
-	}
+func (s *server) awaitIncrement(ctx context.Context, z backend.Zone, changes []dns.Change) (nodes, bool) {
 	deadline := time.Now().Add(s.patience)
 	for pause := 5 * time.Millisecond; ; pause *= 2 {
-		zone, serial, err := s.increment(ctx, z, since.serial, changes)
+		zone, err := s.follow(ctx, z, changes)
 		if err != nil {
 			return nil, false
 		}
 		if !slices.ContainsFunc(changes, func(c dns.Change) bool { return !done(zone, c) }) {
-			s.noteVersion(z.Name, version{serial: serial, signed: since.signed})
 			return zone, true
 		}
 		// An update shows all at once, so there is no more to come if any of it does.
 		begun := slices.ContainsFunc(changes, func(c dns.Change) bool { return !untouched(zone, c) })
-		if begun || !since.signed || !time.Now().Before(deadline) {
+		if begun || !s.history(z).signed || !time.Now().Before(deadline) {
 			return nil, false
 		}
 		quota.RealClock{}.Sleep(ctx, min(pause, time.Until(deadline)))
@@ -70,8 +74,8 @@ func (s *server) awaitIncrement(ctx context.Context, z backend.Zone, changes []d
 }
 
 // newSet returns what a zone has in the place of a change's new set.
-func newSet(zone *dns.Snapshot, c dns.Change) (dns.RRSet, bool) {
-	for _, set := range zone.At(c.Name) {
+func newSet(zone nodes, c dns.Change) (dns.RRSet, bool) {
+	for _, set := range zone[c.Name] {
 		if c.New != nil && set.SameKey(*c.New) {
 			return set, true
 		}
@@ -80,23 +84,23 @@ func newSet(zone *dns.Snapshot, c dns.Change) (dns.RRSet, bool) {
 }
 
 // leftOver reports whether a zone still has a set that a change deletes.
-func leftOver(zone *dns.Snapshot, c dns.Change) bool {
+func leftOver(zone nodes, c dns.Change) bool {
 	return slices.ContainsFunc(c.Old, func(old dns.RRSet) bool {
-		return (c.New == nil || !old.SameKey(*c.New)) && slices.ContainsFunc(zone.At(c.Name), old.SameKey)
+		return (c.New == nil || !old.SameKey(*c.New)) && slices.ContainsFunc(zone[c.Name], old.SameKey)
 	})
 }
 
-func done(zone *dns.Snapshot, c dns.Change) bool {
+func done(zone nodes, c dns.Change) bool {
 	set, _ := newSet(zone, c)
 	return !leftOver(zone, c) && (c.New == nil || set.Equal(*c.New))
 }
 
-func untouched(zone *dns.Snapshot, c dns.Change) bool {
+func untouched(zone nodes, c dns.Change) bool {
 	if set, found := newSet(zone, c); found && !slices.ContainsFunc(c.Old, set.SameKey) {
 		return false
 	}
 	return !slices.ContainsFunc(c.Old, func(old dns.RRSet) bool {
 		old.Inconsistent = false // A replay knows only one TTL for a set.
-		return !slices.ContainsFunc(zone.At(c.Name), old.Equal)
+		return !slices.ContainsFunc(zone[c.Name], old.Equal)
 	})
 }

@@ -72,7 +72,7 @@ func open(address string, key configv1.TSIG, secret string) (backend.Backend, er
 	}
 	return &server{
 		address: net.JoinHostPort(host, port), keyName: name, algorithm: cmp.Or(key.Algorithm, "hmac-sha256") + ".", secret: secret,
-		patience: signingPatience, versions: map[string]version{},
+		patience: signingPatience, histories: map[string]*history{},
 	}, nil
 }
 

@@ -264,10 +264,10 @@ func TestTransferLimit(t *testing.T) {
 	for _, s := range sets {
 		records += len(s.Values)
 	}
-	if _, err := f.transfer(t.Context(), f.zone, records); err != nil {
+	if _, err := f.list(t.Context(), f.zone, records); err != nil {
 		t.Errorf("at the limit: %v", err)
 	}
-	if got, err := f.transfer(t.Context(), f.zone, records-1); got != nil || !errors.Is(err, fault.Unavailable) ||
+	if got, err := f.list(t.Context(), f.zone, records-1); got != nil || !errors.Is(err, fault.Unavailable) ||
 		!strings.Contains(err.Error(), "delegate a subdomain") {
 		t.Errorf("past the limit: %d sets and %v; want only a refusal", len(got), err)
 	}

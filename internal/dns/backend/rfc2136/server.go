@@ -29,8 +29,8 @@ type server struct {
 	patience time.Duration
 
 	mu sync.Mutex
-	// versions has what the last transfer of each zone showed.
-	versions map[string]version
+	// histories has what the transfers of each zone have shown.
+	histories map[string]*history
 }
 
 // A call is a signed request whose replies can be read.

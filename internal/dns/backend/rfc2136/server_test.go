@@ -57,7 +57,7 @@ func listen(t *testing.T) (*server, net.Listener) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = listener.Close() })
-	return &server{address: listener.Addr().String(), keyName: "k.", algorithm: wire.HmacSHA256, secret: secret, versions: map[string]version{}}, listener
+	return &server{address: listener.Addr().String(), keyName: "k.", algorithm: wire.HmacSHA256, secret: secret, histories: map[string]*history{}}, listener
 }
 
 func (s *server) play(t *testing.T, conn *wire.Conn, messages []message) {

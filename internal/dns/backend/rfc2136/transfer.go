@@ -2,9 +2,6 @@ package rfc2136
 
 import (
 	"context"
-	"math"
-	"strconv"
-	"strings"
 
 	wire "github.com/miekg/dns"
 
@@ -20,56 +17,64 @@ const maxRecords = 1_000_000
 // List transfers the zone. Queries would not do: a wildcard answers for names
 // that are absent.
 func (s *server) List(ctx context.Context, z backend.Zone) ([]dns.RRSet, error) {
-	return s.transfer(ctx, z, maxRecords)
+	return s.list(ctx, z, maxRecords)
 }
 
-// A version is what a transfer tells of a zone as a whole.
-type version struct {
-	serial uint32
-	signed bool
-}
-
-func (s *server) lastVersion(zone string) (version, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	v, ok := s.versions[zone]
-	return v, ok
-}
-
-func (s *server) noteVersion(zone string, v version) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.versions[zone] = v
-}
-
-func (s *server) transfer(ctx context.Context, z backend.Zone, limit int) ([]dns.RRSet, error) {
-	var records []dns.RRSet
-	var v version
-	err := s.receive(ctx, z, new(wire.Msg).SetAxfr(z.Name+"."), func(first *wire.SOA, rr wire.RR) (bool, error) {
-		v.serial = first.Serial
-		v.signed = v.signed || rr.Header().Rrtype == wire.TypeRRSIG
-		if soa, ok := rr.(*wire.SOA); ok && soa != first && soa.Serial == first.Serial {
-			return true, nil // The SOA comes again to mark the end.
-		}
-		if records = appendRecord(records, rr); len(records) > limit {
-			return false, fault.Unavailable.Errorf("the zone %s has more than %d records, which is more than is read: delegate a subdomain", z.Name, limit)
-		}
-		return false, nil
-	})
-	if err != nil {
+func (s *server) list(ctx context.Context, z backend.Zone, limit int) ([]dns.RRSet, error) {
+	h := s.history(z)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	w := &whole{zone: z.Name, limit: limit, records: make([]record, 0, h.size+h.size/64)}
+	if err := s.receive(ctx, z, new(wire.Msg).SetAxfr(z.Name+"."), w.take); err != nil {
 		return nil, err
 	}
-	s.noteVersion(z.Name, v)
-	return dns.FoldCompanions(dns.Group(records)), nil
+	h.version = w.version
+	h.handOver()
+	return fold(w.records), nil
 }
 
-// read transfers the zone into a snapshot.
-func (s *server) read(ctx context.Context, z backend.Zone) (*dns.Snapshot, error) {
-	sets, err := s.List(ctx, z)
-	if err != nil {
+// read transfers the zone for the backend's own use, and returns the names of
+// some changes. Of those, sent are the ones that the server has accepted.
+func (s *server) read(ctx context.Context, z backend.Zone, changes, sent []dns.Change) (nodes, error) {
+	w := wholeFor(z, changes)
+	if err := s.receive(ctx, z, new(wire.Msg).SetAxfr(z.Name+"."), w.take); err != nil {
 		return nil, err
 	}
-	return dns.NewSnapshot(z.Name, sets), nil
+	s.history(z).skipTo(w.version, sent)
+	return nodesOf(w.records), nil
+}
+
+// A whole is a transfer of all of a zone.
+type whole struct {
+	version
+	zone  string
+	limit int
+	// families, unless nil, are the only ones whose records are kept.
+	families map[string]bool
+	records  []record
+}
+
+func wholeFor(z backend.Zone, changes []dns.Change) *whole {
+	w := &whole{zone: z.Name, limit: maxRecords, families: make(map[string]bool, len(changes))}
+	for _, c := range changes {
+		w.families[family(c.Name)] = true
+	}
+	return w
+}
+
+func (w *whole) take(first *wire.SOA, rr wire.RR) (last bool, err error) {
+	soa, isSOA := rr.(*wire.SOA)
+	if isSOA && soa != first && soa.Serial == first.Serial {
+		return true, nil // The SOA comes again to mark the end.
+	}
+	r, ok := w.count(rr, false)
+	if ok && (w.families == nil || w.families[family(r.name)]) {
+		w.records = append(w.records, r)
+	}
+	if w.size > w.limit {
+		return false, fault.Unavailable.Errorf("the zone %s has more than %d records, which is more than is read: delegate a subdomain", w.zone, w.limit)
+	}
+	return false, nil
 }
 
 // receive asks for a transfer of either kind, and gives each record to take,
@@ -115,29 +120,4 @@ func (c *call) nextOfTransfer(z backend.Zone) ([]wire.RR, error) {
 		return nil, fault.Unavailable.Errorf("%s failed to transfer the zone %s (%s): see the server's log", c.address, z.Name, wire.RcodeToString[reply.Rcode])
 	}
 	return reply.Answer, nil
-}
-
-// appendRecord appends a record as a set of its own.
-func appendRecord(sets []dns.RRSet, rr wire.RR) []dns.RRSet {
-	h := rr.Header()
-	if h.Rrtype == wire.TypeRRSIG || h.Rrtype == wire.TypeNSEC || h.Rrtype == wire.TypeNSEC3 {
-		return sets // The server keeps these itself, even beside a CNAME.
-	}
-	t := dns.Type(wire.Type(h.Rrtype).String())
-	text := rdata(rr)
-	v := dns.Value{Text: dns.Observed(t, text)}
-	if v.Text != text && (t == dns.CAA || t == dns.HTTPS || t == dns.SVCB) && strings.ToLower(text) != text {
-		v.ID = text // For these, a prerequisite must have the server's letter case.
-	}
-	return append(sets, dns.RRSet{Name: nameOf(rr), Type: t, TTL: int32(min(h.Ttl, math.MaxInt32)), Values: []dns.Value{v}})
-}
-
-func nameOf(rr wire.RR) string { return strings.ToLower(strings.TrimSuffix(rr.Header().Name, ".")) }
-
-func rdata(rr wire.RR) string {
-	if caa, ok := rr.(*wire.CAA); ok {
-		// The library unpacks this value as raw bytes, but prints it as if it were escaped.
-		return strconv.Itoa(int(caa.Flag)) + " " + caa.Tag + " " + dns.QuoteTXT(caa.Value)
-	}
-	return strings.TrimPrefix(rr.String(), rr.Header().String())
 }

@@ -25,11 +25,11 @@ func hasLongValue(c dns.Change) bool {
 func hungUp(err error) bool { return errors.Is(err, io.EOF) }
 
 // readOrUndo transfers a zone after an update, and takes the update back if it has made that impossible.
-func (s *server) readOrUndo(ctx context.Context, z backend.Zone, changes []dns.Change) (*dns.Snapshot, error) {
-	zone, err := s.read(ctx, z)
+func (s *server) readOrUndo(ctx context.Context, z backend.Zone, changes []dns.Change) (nodes, error) {
+	zone, err := s.read(ctx, z, changes, changes)
 	suspect := slices.ContainsFunc(changes, hasLongValue)
 	if suspect && hungUp(err) {
-		zone, err = s.read(ctx, z) // Once may be chance.
+		zone, err = s.read(ctx, z, changes, changes) // Once may be chance.
 	}
 	switch {
 	case err == nil:

@@ -1,8 +1,6 @@
 package rfc2136
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 
 	wire "github.com/miekg/dns"
@@ -18,7 +16,7 @@ type update struct {
 }
 
 // A style has the departures from a plain update that some servers need. Each
-// is safe only if a transfer has just shown the names to be as the changes expect.
+// is safe only if a transfer of either kind has just shown the names to be as the changes expect.
 type style struct {
 	// clearNames empties a name before it becomes a CNAME. Knot skips a CNAME
 	// beside the signatures of what was there, and lets no update name those.
@@ -98,14 +96,20 @@ func (u update) requireRoom(next dns.RRSet, old []dns.RRSet) {
 func excludedByCNAME() []dns.Type {
 	var types []dns.Type
 	for code, name := range wire.TypeToString {
-		meta := code == wire.TypeNone || code == wire.TypeOPT || code == wire.TypeReserved || code >= 128 && code <= 255
-		dnssec := slices.Contains([]uint16{wire.TypeRRSIG, wire.TypeNSEC, wire.TypeNSEC3, wire.TypeSIG, wire.TypeNXT, wire.TypeKEY}, code)
-		if !meta && !dnssec {
+		if excludable(code) {
 			types = append(types, dns.Type(name))
 		}
 	}
 	slices.Sort(types)
 	return types
+}
+
+// excludable reports whether excludedByCNAME has a type.
+func excludable(code uint16) bool {
+	_, known := wire.TypeToString[code]
+	meta := code == wire.TypeNone || code == wire.TypeOPT || code == wire.TypeReserved || code >= 128 && code <= 255
+	dnssec := slices.Contains([]uint16{wire.TypeRRSIG, wire.TypeNSEC, wire.TypeNSEC3, wire.TypeSIG, wire.TypeNXT, wire.TypeKEY}, code)
+	return known && !meta && !dnssec
 }
 
 // remove requires a set and its marker to be as given, and deletes them to make way for next, which may be nil.
@@ -135,7 +139,7 @@ func (u update) require(s dns.RRSet, anyValues bool) error {
 	case anyValues:
 		u.RRsetUsed(header(s.Name, s.Type))
 	default:
-		rrs, err := records(s)
+		rrs, err := encode(s)
 		if err != nil {
 			return err
 		}
@@ -152,7 +156,7 @@ func (u update) insertMarked(s dns.RRSet) error {
 }
 
 func (u update) insert(s dns.RRSet) error {
-	rrs, err := records(s)
+	rrs, err := encode(s)
 	if err == nil {
 		u.Insert(rrs)
 	}
@@ -161,16 +165,4 @@ func (u update) insert(s dns.RRSet) error {
 
 func header(name string, t dns.Type) []wire.RR {
 	return []wire.RR{&wire.ANY{Hdr: wire.RR_Header{Name: name + ".", Rrtype: wire.StringToType[string(t)]}}}
-}
-
-func records(s dns.RRSet) ([]wire.RR, error) {
-	rrs := make([]wire.RR, len(s.Values))
-	for i, v := range s.Values {
-		var err error
-		rrs[i], err = wire.NewRR(fmt.Sprintf("%s. %d IN %s %s", s.Name, s.TTL, s.Type, cmp.Or(v.ID, v.Text)))
-		if err != nil {
-			return nil, err
-		}
-	}
-	return rrs, nil
 }
