@@ -84,7 +84,8 @@ func encode(s dns.RRSet) ([]wire.RR, error) {
 			rrs[i] = &wire.TXT{Hdr: h, Txt: dns.SplitTXT(v.Text)}
 		default:
 			var err error
-			if rrs[i], err = wire.NewRR(fmt.Sprintf("%s %d IN %s %s", h.Name, s.TTL, s.Type, cmp.Or(v.ID, v.Text))); err != nil {
+			rrs[i], err = wire.NewRR(fmt.Sprintf("%s %d IN %s %s", h.Name, s.TTL, s.Type, cmp.Or(v.ID, v.Text)))
+			if err != nil {
 				return nil, err
 			}
 		}
