@@ -114,7 +114,7 @@ func partsOf(whole RRSet, shares []ownership.Share, beside []RRSet) (parts []RRS
 	blank := whole
 	blank.Marker, blank.Values, blank.Handle, blank.StoredCompanion = "", nil, "", nil
 	for _, share := range shares {
-		// An interrupted write leaves its owner's share from before, and the one from after.
+		// Writes that cross can leave an owner with two shares.
 		if i := slices.IndexFunc(parts, func(p RRSet) bool { return p.Marker == share.Marker }); i >= 0 {
 			twice := parts[i].Part
 			twice.own, twice.found, parts[i].Inconsistent = twice.own.Union(share.Own), twice.found.Union(share.Found), true

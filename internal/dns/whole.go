@@ -128,5 +128,14 @@ func Interim(old, next RRSet) ownership.Marker {
 	if !isShared && (!wasShared || next.Marker != "") {
 		return next.Marker
 	}
-	return ownership.MarkShares(append(before, after...))
+	for _, was := range before {
+		i := slices.IndexFunc(after, func(s ownership.Share) bool { return s.Marker == was.Marker })
+		if i < 0 {
+			after = append(after, was)
+			continue
+		}
+		after[i].Found = after[i].Found.Union(was.Found)
+		_, after[i].Own = after[i].Own.Union(was.Own).Partition(after[i].Found)
+	}
+	return ownership.MarkShares(after)
 }

@@ -23,6 +23,20 @@ func FuzzMarker(f *testing.F) {
 	})
 }
 
+// Whatever is read as shares is written as the same shares.
+func FuzzShares(f *testing.F) {
+	fuzzseed.Add(f, "frontage:2:eu:aaaaaaaaaaaaaaaa:300:bbbbbbbb", "frontage:2", "frontage:2:eu:aaaaaaaaaaaaaaaa:99999999999",
+		"frontage:2:eu:aaaaaaaaaaaaaaaa:1p::cccccccc:dddddddd frontage:2:us:aaaaaaaaaaaaaaaa:0:bbbbbbbbcccccccc")
+	f.Fuzz(func(t *testing.T, text string) {
+		shares, _ := Marker(text).Shares()
+		for _, s := range shares {
+			if again, ok := MarkShares([]Share{s}).Shares(); !ok || again[0] != s {
+				t.Errorf("%+v comes back as %+v", s, again)
+			}
+		}
+	})
+}
+
 // A marker comes back from any comment and any name, for any owner.
 func FuzzMarkerInText(f *testing.F) {
 	notInOwner := regexp.MustCompile(`[^a-z0-9-]`)

@@ -104,7 +104,7 @@ func (s Share) String() string {
 
 const digestsField = `(?::((?:[a-z2-7]{8})*))?`
 
-var shareFormat = regexp.MustCompile(`^` + string(Shared) + `:([^:]+):([^:]{16}):(\d+)(p?)` + digestsField + digestsField + digestsField + `$`)
+var shareFormat = regexp.MustCompile(`^` + string(Shared) + `:([\w.-]+):([a-z2-7]{16}):(\d+)(p?)` + digestsField + digestsField + digestsField + `$`)
 
 // MarkShares returns the marker that lists some shares.
 func MarkShares(shares []Share) Marker {

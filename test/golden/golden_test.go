@@ -15,6 +15,8 @@ var markers = map[string]string{
 	"wildcard companion": `_frontage-a-wildcard.example.com 3600 TXT "frontage:1:prod-eu:vyho6jix34vspzoo"`,
 	"routed companion":   `_frontage-a-16477688c0e0.www.example.com 3600 TXT "frontage:1:prod-eu:vyho6jix34vspzoo" "blue"`,
 	"zone companion":     `_frontage-zone.example.com 3600 TXT "frontage:1:prod-eu:xtlvps55o7edpzg3"`,
+	"share":              `_frontage-a.www.example.com 3600 TXT "frontage:2:prod-eu:vyho6jix34vspzoo:300:g76p6jf7:sqbbsbym:2j73dnc4"`,
+	"shared record":      `[frontage:2]`,
 	"guard":              `a-www.example.com 300 TXT "heritage=external-dns,external-dns/owner=frontage:prod-eu,external-dns/resource=frontage/A/www.example.com"`,
 }
 

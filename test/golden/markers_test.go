@@ -58,6 +58,8 @@ func TestMarkers(t *testing.T) {
 		"wildcard companion": companion("*.example.com", ""),
 		"routed companion":   companion("www.example.com", "blue"),
 		"zone companion":     line(dns.ZoneCompanion("example.com", markerOf(dnsv1.ZoneKind, "www"))),
+		"share":              line(dns.Companion(shared(t))),
+		"shared record":      ownership.Shared.InComment(""),
 		"guard":              guard(t),
 	}
 	if diff := cmp.Diff(markers, got); diff != "" {
@@ -67,6 +69,21 @@ func TestMarkers(t *testing.T) {
 
 func line(s dns.RRSet) string {
 	return fmt.Sprintf("%s %d %s %s", s.Name, s.TTL, s.Type, s.Values[0].Text)
+}
+
+// shared returns a set that an owner of values has joined, beside one that was made by hand.
+func shared(t *testing.T) dns.RRSet {
+	t.Helper()
+	www := dns.RRSet{Name: "www.example.com", Type: dns.A, TTL: 300, Values: []dns.Value{{Text: "192.0.2.9"}}}
+	d := plan.Desired{Spec: plan.Spec{Set: www, Sharing: plan.ByValue}, Owner: claimant}
+	d.Set.Marker, d.Set.Values = marker, []dns.Value{{Text: "192.0.2.1"}, {Text: "192.0.2.9"}}
+	d.Owner.Adopt, d.Owner.ShareWith = ownership.IfIdentical, []string{"prod-us"}
+	zone := dns.ByOwner("example.com", []dns.RRSet{www}, false)
+	change, err := d.Plan(zone)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return *zone.Whole(change).New
 }
 
 // guard returns the first write of a takeover from external-dns.

@@ -65,6 +65,13 @@ func (v *Vendor) Put(name, address string) {
 	zone.Put(name, []dns.RRSet{{Name: name, Type: dns.A, TTL: 300, Values: []dns.Value{{Text: address}}, Marker: old.Marker}})
 }
 
+// Remove deletes all sets at a name by hand, with their markers.
+func (v *Vendor) Remove(name string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.zones[dns.ZoneFor(slices.Collect(maps.Keys(v.zones)), name, dns.A)].Put(name, nil)
+}
+
 // Fail has every call fail, until it is given nil.
 func (v *Vendor) Fail(err error) {
 	v.mu.Lock()

@@ -28,6 +28,8 @@ func Run(t *testing.T, tg Target) {
 	h.run("LetterCase", letterCase)
 	h.run("DeletionSparesSiblings", deletionSparesSiblings)
 	h.run("Foreign", foreign)
+	h.run("Shares", shares)
+	h.run("SetAndValues", modes)
 	h.run("Batch", batch)
 	h.run("WritesFromReturnedSets", returnedSets)
 	if caps.Route53 {

@@ -22,6 +22,7 @@ func Run(t *testing.T, start Start) {
 	t.Helper()
 	t.Run("DamagedListing", func(t *testing.T) { damagedListing(t, start) })
 	t.Run("CutShort", func(t *testing.T) { cutShort(t, start) })
+	t.Run("ShareCutShort", func(t *testing.T) { shareCutShort(t, start) })
 	t.Run("StaleRead", func(t *testing.T) { staleRead(New(t, start(t, 0))) })
 	t.Run("Lockout", func(t *testing.T) { lockout(New(t, start(t, 0))) })
 	t.Run("NamesStayText", func(t *testing.T) { namesStayText(New(t, start(t, 0))) })
