@@ -18,7 +18,7 @@ rules:
     externaldnses, externaldnsclaims]
   verbs: [create, update, patch, delete, deletecollection]
 - apiGroups: [dns.frontage.m.crossplane.io]
-  resources: [records, zones]
+  resources: [records, recordgroups, zones]
   verbs: [create, update, patch, delete, deletecollection]
 # For frontage why, history and undo.
 - apiGroups: [dns.frontage.m.crossplane.io]
@@ -54,7 +54,7 @@ rules:
     externaldnses, externaldnsclaims]
   verbs: [get, list, watch]
 - apiGroups: [dns.frontage.m.crossplane.io]
-  resources: [records, zones]
+  resources: [records, recordgroups, zones]
   verbs: [get, list, watch]
 - apiGroups: [cloudflare.frontage.m.crossplane.io]
   resources: [tunnels, tunnelingressrules, tunnelroutes]

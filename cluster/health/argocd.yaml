@@ -47,6 +47,7 @@ data:
   resource.customizations.health.cloudflare.frontage.m.crossplane.io_TunnelRoute: *check
   resource.customizations.health.cloudflare.frontage.m.crossplane.io_Tunnel: *check
   resource.customizations.health.delivery.frontage.m.crossplane.io_Reconciler: *check
+  resource.customizations.health.dns.frontage.m.crossplane.io_RecordGroup: *check
   resource.customizations.health.dns.frontage.m.crossplane.io_Zone: *check
   resource.customizations.health.frontage.m.crossplane.io_ClusterProviderConfig: *check
   resource.customizations.health.frontage.m.crossplane.io_ProviderConfig: *check
