@@ -93,6 +93,12 @@ type ProviderConfigSpec struct {
 	// +optional
 	AdoptFrom *AdoptFrom `json:"adoptFrom,omitempty"`
 
+	// Sources are the Ingresses, routes, Services and DNSEndpoints whose names are
+	// published. Each name must be allowed by access, as a Record's is.
+	// +optional
+	// +kubebuilder:validation:MaxItems=50
+	Sources []Source `json:"sources,omitempty"`
+
 	// ShareWith names other installations, by their ownerIDs, whose values may be
 	// in one set with ours. Each of them must name this one too.
 	// +optional

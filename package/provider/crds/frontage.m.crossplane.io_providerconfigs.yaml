@@ -851,6 +851,89 @@ spec:
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: set
+              sources:
+                description: |-
+                  Sources are the Ingresses, routes, Services and DNSEndpoints whose names are
+                  published. Each name must be allowed by access, as a Record's is.
+                items:
+                  description: A Source selects objects whose names are published.
+                  properties:
+                    className:
+                      description: |-
+                        ClassName is an Ingress's class, a Service's loadBalancerClass, or the class
+                        of a route's Gateway. The default is any.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    kind:
+                      description: Kind of the objects.
+                      enum:
+                      - Ingress
+                      - Service
+                      - HTTPRoute
+                      - GRPCRoute
+                      - TLSRoute
+                      - DNSEndpoint
+                      type: string
+                    labelSelector:
+                      description: LabelSelector picks objects by their labels. The
+                        default is all.
+                      properties:
+                        matchExpressions:
+                          description: matchExpressions is a list of label selector
+                            requirements. The requirements are ANDed.
+                          items:
+                            description: |-
+                              A label selector requirement is a selector that contains values, a key, and an operator that
+                              relates the key and values.
+                            properties:
+                              key:
+                                description: key is the label key that the selector
+                                  applies to.
+                                type: string
+                              operator:
+                                description: |-
+                                  operator represents a key's relationship to a set of values.
+                                  Valid operators are In, NotIn, Exists and DoesNotExist.
+                                type: string
+                              values:
+                                description: |-
+                                  values is an array of string values. If the operator is In or NotIn,
+                                  the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                  the values array must be empty. This array is replaced during a strategic
+                                  merge patch.
+                                items:
+                                  type: string
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            type: string
+                          description: |-
+                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                            map is equivalent to an element of matchExpressions, whose key field is "key", the
+                            operator is "In", and the values array contains only "value". The requirements are ANDed.
+                          type: object
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    privateAddresses:
+                      description: PrivateAddresses publishes addresses that the internet
+                        cannot reach, also in a public zone.
+                      type: boolean
+                  required:
+                  - kind
+                  type: object
+                  x-kubernetes-validations:
+                  - message: 'a DNSEndpoint has no class: use labelSelector'
+                    rule: self.kind != 'DNSEndpoint' || !has(self.className)
+                maxItems: 50
+                type: array
               zones:
                 description: |-
                   Zones are the only zones that are touched, and the ones that DNSRecords
