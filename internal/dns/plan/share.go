@@ -121,7 +121,7 @@ func (d Desired) absorbs(s dns.RRSet, yielded bool) bool {
 		return false
 	}
 	if s.Marker == "" {
-		return yielded
+		return yielded && d.Owner.Denied == nil
 	}
 	ownerID, _, _ := s.Marker.Parse()
 	return !slices.Contains(d.Owner.ShareWith, ownerID) && d.Owner.CanAcquire(ownership.Existing{Marker: s.Marker, Identical: true}) == nil

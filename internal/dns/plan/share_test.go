@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/externaldns"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 )
@@ -160,6 +161,17 @@ func TestSharing(t *testing.T) {
 					t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
 				}
 			})
+		}
+	}
+}
+
+func TestValuesOfExternalDNSNeedTheRightToAdopt(t *testing.T) {
+	for denied, want := range map[error]bool{nil: true, fault.Forbidden: false} {
+		d := writer("us/a/x", "www A 192.0.2.1")
+		d.Registry, d.Owner.Denied = externaldns.Registry{OwnerIDs: []string{"old"}, Prefix: "p-"}, denied
+		steps, err := d.Steps(dns.ByOwner(zone, []dns.RRSet{set("", "www A 192.0.2.1"), markerOfOld("p-a-www")}, false))
+		if taken := err == nil && len(steps[1].Old) == 1; taken != want {
+			t.Errorf("with %v, the steps are %q, %v", denied, steps, err)
 		}
 	}
 }
