@@ -15,19 +15,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/frontage-io/frontage/internal/controller/config"
 	"github.com/frontage-io/frontage/internal/controller/delivery"
-	"github.com/frontage-io/frontage/internal/controller/held"
+	"github.com/frontage-io/frontage/internal/controller/dns"
+	"github.com/frontage-io/frontage/internal/controller/watch"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 	"github.com/frontage-io/frontage/internal/controller/inuse"
 	"github.com/frontage-io/frontage/internal/controller/inventory"
 	"github.com/frontage-io/frontage/internal/controller/ionos"
 	"github.com/frontage-io/frontage/internal/controller/ionoscluster"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/controller/lookup"
-	"github.com/frontage-io/frontage/internal/controller/record"
-	"github.com/frontage-io/frontage/internal/controller/recordgroup"
 	"github.com/frontage-io/frontage/internal/controller/tunnel"
-	"github.com/frontage-io/frontage/internal/controller/zone"
 	"github.com/frontage-io/frontage/internal/dns/backend/all"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -61,18 +59,17 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		Poll: o.PollInterval, Wake: env.Wake,
 		Listed: func(backend string) { listings.WithLabelValues(backend).Inc() },
 	})
+	labels := env.WatchNamespaces(ctx)
 	env.Pool = providerconfig.NewPool(providerconfig.Options{
-		Configs: mgr.GetClient(), Secrets: mgr.GetAPIReader(), Drivers: all.Drivers(), Zones: env.Zones, Labels: env.WatchNamespaces(ctx),
+		Configs: mgr.GetClient(), Secrets: mgr.GetAPIReader(), Drivers: all.Drivers(), Zones: env.Zones, Labels: labels,
 		AllowTenantEndpoints: o.AllowTenantEndpoints, DefaultEndpoints: o.DefaultEndpoints,
 	})
 
-	holds := held.NewStore(env)
-	config.Register(env, holds)
-	groups := recordgroup.NewPlanner(env, holds)
-	records := record.Register(ctx, env, holds, groups.Source())
-	recordgroup.Register(ctx, env, groups, records)
-	held.Register(ctx, holds, records, groups.Source())
-	zone.Register(ctx, env, holds)
+	catalog := endpoint.NewCatalog()
+	holds, published, err := dns.Register(ctx, env, catalog, watch.New(ctx, mgr, catalog, labels))
+	if err != nil {
+		return err
+	}
 	lookup.Register(env, holds)
 	tunnel.Register(ctx, env)
 	ionos.Register(ctx, env)
@@ -80,7 +77,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	delivery.Register(ctx, env)
 	inventory.Register(ctx, env)
 
-	metrics.Registry.MustRegister(env, env.Pool, holds)
+	metrics.Registry.MustRegister(env, env.Pool, holds, published)
 
 	if err := env.KeepJournal(); err != nil {
 		return err

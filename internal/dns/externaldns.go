@@ -9,7 +9,7 @@ import (
 	"github.com/frontage-io/frontage/internal/ownership"
 )
 
-const heritage, ownerKey = "heritage=external-dns", "external-dns/owner="
+const heritage, ownerKey, resourceKey = "heritage=external-dns", "external-dns/owner=", ",external-dns/resource="
 
 // IsExternalDNSMarker reports whether a TXT value in canonical form is one of
 // external-dns's markers, or a guard.
@@ -21,6 +21,8 @@ func IsExternalDNSMarker(text string) bool {
 type ExternalDNSMarker struct {
 	RRSet
 	Owner string
+	// Namespace is that of the object for which external-dns has made the record, if the marker tells.
+	Namespace string
 	// Guards is the guardKey of a guard, and otherwise "".
 	Guards string
 }
@@ -36,6 +38,10 @@ func AsExternalDNSMarker(s RRSet) (ExternalDNSMarker, bool) {
 	_, rest, _ := strings.Cut(text, ownerKey)
 	m.Owner, _, _ = strings.Cut(rest, ",")
 	_, m.Guards, _ = strings.Cut(text, guardResource)
+	if _, resource, ok := strings.Cut(text, resourceKey); ok && m.Guards == "" {
+		_, resource, _ = strings.Cut(resource, "/")
+		m.Namespace, _, _ = strings.Cut(resource, "/")
+	}
 	return m, true
 }
 
@@ -76,7 +82,7 @@ func (s *Snapshot) index(name string) {
 // A guard takes the place of a typed marker. It names an owner that no
 // external-dns has, so that all of them leave the set alone, even where an old
 // marker claims its whole name. This is a stored format.
-const guardResource = ",external-dns/resource=frontage/"
+const guardResource = resourceKey + "frontage/"
 
 // GuardText returns the value of the guard for a set.
 func GuardText(ownerID string, s RRSet) string {

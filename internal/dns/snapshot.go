@@ -109,16 +109,27 @@ func (s *Snapshot) Find(name string, t Type, id string) (found RRSet, ok bool) {
 	return found, ok
 }
 
+// All returns every set, and every marker that is left without one.
+func (s *Snapshot) All() iter.Seq[RRSet] {
+	return func(yield func(RRSet) bool) {
+		for _, node := range s.nodes {
+			for _, set := range node {
+				if !yield(set) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Contents returns the sets that would be lost with the zone: all but its SOA,
 // its name servers and markers.
 func (s *Snapshot) Contents() iter.Seq[RRSet] {
 	return func(yield func(RRSet) bool) {
-		for name, node := range s.nodes {
-			for _, set := range node {
-				own := name == s.zone && (set.Type == SOA || set.Type == NS) || Reserved(name) || len(set.Values) == 0
-				if !own && !yield(set) {
-					return
-				}
+		for set := range s.All() {
+			own := set.Name == s.zone && (set.Type == SOA || set.Type == NS) || Reserved(set.Name) || len(set.Values) == 0
+			if !own && !yield(set) {
+				return
 			}
 		}
 	}

@@ -16,7 +16,7 @@ func FuzzMarker(f *testing.F) {
 		_, inComment := SplitComment(text)
 		_, inName := SplitName(text)
 		for _, m := range []Marker{Marker(text), inComment, inName} {
-			if owner, holder, ok := m.Parse(); ok && Mark(owner, holder) != m {
+			if owner, holder, ok := m.Parse(); ok && (Owner{OwnerID: owner, Source: m.Source(), Holder: holder}).Marker() != m {
 				t.Errorf("%q parses as %q and %q", m, owner, holder)
 			}
 		}

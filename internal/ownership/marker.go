@@ -40,10 +40,26 @@ func Mark(ownerID string, h Holder) Marker {
 
 // Parse splits a marker. It fails for one that is damaged, or of a later version.
 func (m Marker) Parse() (ownerID string, h Holder, ok bool) {
+	ownerID, _, h, ok = m.split()
+	return ownerID, h, ok
+}
+
+// Source returns the SourceOf the config for whose sources a marker was written, or "".
+func (m Marker) Source() string {
+	_, source, _, _ := m.split()
+	return source
+}
+
+func (m Marker) split() (ownerID, source string, h Holder, ok bool) {
 	rest, ok := strings.CutPrefix(string(m), Prefix+"1:")
 	ownerID, holder, _ := strings.Cut(rest, ":")
-	if !ok || ownerID == "" || len(holder) != 16 {
-		return "", "", false
+	ownerID, source, slash := strings.Cut(ownerID, "/")
+	if !ok || ownerID == "" || len(holder) != 16 || slash && source == "" {
+		return "", "", "", false
 	}
-	return ownerID, Holder(holder), true
+	return ownerID, source, Holder(holder), true
 }
+
+// SourceOf returns what follows the ownerID, after a slash, in the markers of a config's sources. Those have
+// no finalizers, so their sets are swept by it. With the longest ownerID, it just fits a comment at Cloudflare.
+func SourceOf(config Ref) string { return string(config.Holder()[:6]) }

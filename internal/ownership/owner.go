@@ -20,6 +20,8 @@ const (
 type Owner struct {
 	Ref     Ref
 	OwnerID string
+	// Source is set for an object of a config's sources.
+	Source string
 	// Holder is the Ref's, unless the object shares its thing.
 	Holder Holder
 	Adopt  Adopt
@@ -38,7 +40,12 @@ type Owner struct {
 }
 
 // Marker returns the marker that the owner writes.
-func (o Owner) Marker() Marker { return Mark(o.OwnerID, o.Holder) }
+func (o Owner) Marker() Marker {
+	if o.Source != "" {
+		return Mark(o.OwnerID+"/"+o.Source, o.Holder)
+	}
+	return Mark(o.OwnerID, o.Holder)
+}
 
 // Adopts reports whether the owner asks for things that it did not create.
 func (o Owner) Adopts() bool { return o.Adopt == Always || o.Adopt == IfIdentical }
@@ -77,12 +84,16 @@ func (o Owner) CanAcquire(e Existing) error {
 			return err
 		case holder != Ref{}:
 			return fault.Conflict.Errorf("%s is held by %s: delete one of the two, or use another name", e.Label, holder.Label(o.Ref.Namespace))
+		case o.Source != "" && e.Marker.Source() != "":
+			return fault.Conflict.Errorf("%s is published through another provider config: select the object in the spec.sources of only one", e.Label)
 		case e.Empty:
 			return nil
 		}
 		state = "was left behind by a resource that is gone"
 	}
 	switch {
+	case !o.Adopts() && o.Source != "":
+		return fault.Conflict.Errorf("%s exists and %s: remove it at the vendor, or take it over with a Record and then delete that", e.Label, state)
 	case !o.Adopts():
 		return fault.Conflict.Errorf("%s exists and %s: remove it at the vendor, or take it over by setting adopt to IfIdentical or Always", e.Label, state)
 	case o.Denied != nil:

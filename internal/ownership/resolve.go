@@ -65,6 +65,8 @@ func (o Owner) Standing(m Marker) Standing {
 		return Neighbour
 	case ownerID != o.OwnerID:
 		return Inherited
+	case m.Source() != o.Source:
+		return Neighbour
 	default:
 		return Own
 	}

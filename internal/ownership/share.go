@@ -94,17 +94,16 @@ func (s Share) Wants(value Digests) bool { return s.Own.Has(value) || s.Found.Ha
 
 // String returns the stored form, without empty fields at its end.
 func (s Share) String() string {
-	ownerID, holder, _ := s.Marker.Parse()
-	proxied := ""
+	owner, proxied := strings.TrimPrefix(string(s.Marker), Prefix+"1:"), ""
 	if s.Proxied {
 		proxied = "p"
 	}
-	return strings.TrimRight(fmt.Sprintf("%s:%s:%s:%d%s:%s:%s:%s", Shared, ownerID, holder, s.TTL, proxied, s.Own, s.With, s.Found), ":")
+	return strings.TrimRight(fmt.Sprintf("%s:%s:%d%s:%s:%s:%s", Shared, owner, s.TTL, proxied, s.Own, s.With, s.Found), ":")
 }
 
 const digestsField = `(?::((?:[a-z2-7]{8})*))?`
 
-var shareFormat = regexp.MustCompile(`^` + string(Shared) + `:([\w.-]+):([a-z2-7]{16}):(\d+)(p?)` + digestsField + digestsField + digestsField + `$`)
+var shareFormat = regexp.MustCompile(`^` + string(Shared) + `:([\w.-]+(?:/\w+)?):([a-z2-7]{16}):(\d+)(p?)` + digestsField + digestsField + digestsField + `$`)
 
 // MarkShares returns the marker that lists some shares.
 func MarkShares(shares []Share) Marker {

@@ -31,8 +31,11 @@ func MayWrite(config *configv1.ProviderConfigSpec, r Resource, action xpv2.Manag
 
 // Retains reports whether what a resource has at a vendor stays when the resource goes.
 func Retains(config *configv1.ProviderConfigSpec, r Resource) bool {
-	return config.DeletionPolicy == configv1.DeletionRetain || !r.Allows(xpv2.ManagementActionDelete)
+	return RetainsAll(config) || !r.Allows(xpv2.ManagementActionDelete)
 }
+
+// RetainsAll reports whether nothing is deleted through a config.
+func RetainsAll(config *configv1.ProviderConfigSpec) bool { return config.DeletionPolicy == configv1.DeletionRetain }
 
 // ActionFor returns the action that a write needs, for something that exists or does not.
 func ActionFor(exists bool) xpv2.ManagementAction {

@@ -5,6 +5,7 @@ package config
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -33,8 +34,16 @@ import (
 // the poll is not sooner.
 const retryUnhealthy = 10 * time.Second
 
+// Sources publishes the names of the objects that configs select.
+type Sources interface {
+	// Poll is told of a config whenever it has changed or gone, and at each of its polls.
+	Poll(ref providerconfig.Ref, hasSources bool)
+	// Condition says whether their objects can be watched, unless a first listing has yet to end.
+	Condition(*configv1.ProviderConfigSpec) (c xpv2.Condition, known bool)
+}
+
 // Register adds the controller of both kinds of config.
-func Register(e *lifecycle.Env, holds *held.Store) {
+func Register(e *lifecycle.Env, holds *held.Store, sources Sources) {
 	health := promauto.With(metrics.Registry).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "frontage_config_healthy", Help: "One if a provider config is Healthy, and otherwise zero.",
 	}, []string{"config_namespace", "config"})
@@ -46,13 +55,14 @@ func Register(e *lifecycle.Env, holds *held.Store) {
 			Watches(&configv1.ProviderConfig{}, &handler.EnqueueRequestForObject{}).
 			Watches(&configv1.ClusterProviderConfig{}, &handler.EnqueueRequestForObject{}).
 			WatchesRawSource(&e.Configs).
-			Complete(&reconciler{env: e, holds: holds, kube: e.Manager.GetClient(), health: health, announced: map[providerconfig.Ref]news{}})
+			Complete(&reconciler{env: e, holds: holds, sources: sources, kube: e.Manager.GetClient(), health: health, announced: map[providerconfig.Ref]news{}})
 	}, configv1.GroupVersion.WithKind(configv1.ProviderConfigKind), configv1.GroupVersion.WithKind(configv1.ClusterProviderConfigKind))
 }
 
 type reconciler struct {
 	env    *lifecycle.Env
 	holds  *held.Store
+	sources Sources
 	kube   client.Client
 	health *prometheus.GaugeVec
 
@@ -71,6 +81,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	cfg := ref.New()
 	if err := r.kube.Get(ctx, req.NamespacedName, cfg); kerrors.IsNotFound(err) {
 		r.env.Pool.Drop(ref)
+		r.sources.Poll(ref, false)
 		r.health.DeleteLabelValues(ref.Namespace, ref.Name)
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -79,6 +90,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	} else if err != nil {
 		return reconcile.Result{}, err
 	}
+	r.sources.Poll(ref, len(cfg.GetSpec().Sources) > 0)
 	next, err := r.reconcile(ctx, ref, cfg)
 	if err != nil {
 		return lifecycle.Retry(err)
@@ -116,10 +128,23 @@ func (r *reconciler) reconcile(ctx context.Context, ref providerconfig.Ref, cfg 
 	if c, err := r.holds.Condition(ctx, ref); err == nil && (c.Status == corev1.ConditionTrue || status.GetCondition(c.Type).Reason != "") {
 		status.SetConditions(c.WithObservedGeneration(cfg.GetGeneration()))
 	}
+	r.reportSources(cfg)
 	if equality.Semantic.DeepEqual(before, status) {
 		return next, nil
 	}
 	return next, r.kube.Status().Update(ctx, cfg)
+}
+
+// reportSources leaves the condition as it is during a first listing, so that a restart writes nothing.
+func (r *reconciler) reportSources(cfg configv1.Config) {
+	status := cfg.GetStatus()
+	c, known := r.sources.Condition(cfg.GetSpec())
+	switch {
+	case len(cfg.GetSpec().Sources) == 0:
+		status.Conditions = slices.DeleteFunc(status.Conditions, func(old xpv2.Condition) bool { return old.Type == c.Type })
+	case known:
+		status.SetConditions(c.WithObservedGeneration(cfg.GetGeneration()))
+	}
 }
 
 func healthy(note string, err error) xpv2.Condition {

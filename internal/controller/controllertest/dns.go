@@ -5,38 +5,65 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/prometheus/client_golang/prometheus"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/frontage-io/frontage/internal/controller/config"
 	"github.com/frontage-io/frontage/internal/controller/held"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
-	"github.com/frontage-io/frontage/internal/controller/record"
-	"github.com/frontage-io/frontage/internal/controller/recordgroup"
-	"github.com/frontage-io/frontage/internal/controller/zone"
+	"github.com/frontage-io/frontage/internal/controller/dns"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/journal"
 )
 
 // RunDNS runs a subtest with the controllers of configs, Records, RecordGroups and Zones.
 func RunDNS(t *testing.T, name string, test func(Rig)) {
 	t.Helper()
+	RunSources(t, name, func(r Rig, _ *Objects) { test(r) })
+}
+
+// RunSources is RunDNS with the objects of sources, which the test puts into the catalog itself.
+func RunSources(t *testing.T, name string, test func(Rig, *Objects)) {
+	t.Helper()
 	t.Run(name, func(t *testing.T) {
+		objects := &Objects{Catalog: endpoint.NewCatalog()}
 		Run(t, func(ctx context.Context, env *lifecycle.Env) {
 			keepJournal(ctx, t, env)
-			RegisterDNS(ctx, env)
-		}, test)
+			_, published, err := dns.Register(ctx, env, objects.Catalog, objects)
+			if err != nil {
+				t.Fatal(err)
+			}
+			objects.Metrics = published
+		}, func(r Rig) { test(r, objects) })
 	})
 }
 
+// Objects stands for the watches of sources. A kind is listed as soon as it is wanted, unless it has another state.
+type Objects struct {
+	*endpoint.Catalog
+	Metrics prometheus.Collector
+}
+
+// Want implements sources.Watches.
+func (o *Objects) Want(kinds []configv1.SourceKind) {
+	for _, kind := range kinds {
+		if errors.Is(o.State(kind), endpoint.ErrListing) {
+			o.SetState(kind, nil)
+		}
+	}
+}
+
+// Missing implements sources.Watches.
+func (o *Objects) Missing(configv1.SourceKind) bool { return false }
+
 // RegisterDNS adds the controllers of RunDNS, without a journal.
 func RegisterDNS(ctx context.Context, env *lifecycle.Env) *held.Store {
-	holds := held.NewStore(env)
-	config.Register(env, holds)
-	groups := recordgroup.NewPlanner(env, holds)
-	records := record.Register(ctx, env, holds, groups.Source())
-	recordgroup.Register(ctx, env, groups, records)
-	held.Register(ctx, holds, records, groups.Source())
-	zone.Register(ctx, env, holds)
+	objects := &Objects{Catalog: endpoint.NewCatalog()}
+	holds, _, err := dns.Register(ctx, env, objects.Catalog, objects)
+	if err != nil {
+		env.Fail(err)
+	}
 	return holds
 }
 

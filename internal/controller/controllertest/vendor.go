@@ -65,6 +65,15 @@ func (v *Vendor) Put(name, address string) {
 	zone.Put(name, []dns.RRSet{{Name: name, Type: dns.A, TTL: 300, Values: []dns.Value{{Text: address}}, Marker: old.Marker}})
 }
 
+// Seed writes sets as they are given, in example.com.
+func (v *Vendor) Seed(sets ...dns.RRSet) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	for _, s := range sets {
+		v.zones["example.com"].Apply(dns.Change{Name: s.Name, New: &s})
+	}
+}
+
 // Remove deletes all sets at a name by hand, with their markers.
 func (v *Vendor) Remove(name string) {
 	v.mu.Lock()

@@ -68,6 +68,10 @@ type Desired struct {
 	// Former lists the markers that the owner wrote before it changed its type or its sharing.
 	Former []ownership.Marker
 
+	// Also, if set, tells further markers that are the owner's.
+	Also func(ownership.Marker) bool
+	// Namespaces are those of a source's objects, which get the sets that external-dns has made for their namespaces.
+	Namespaces []string
 	// Grouped is whether the owner has many sets under its marker. Wanted then has the keys of those that it wants at the name.
 	Grouped bool
 	Wanted  []dns.RRSet
@@ -91,7 +95,7 @@ type Desired struct {
 
 // Holds reports whether a set has the marker of the resource, or a former one.
 func (d Desired) Holds(s dns.RRSet) bool {
-	return s.Marker != "" && (s.Marker == d.Set.Marker || slices.Contains(d.Former, s.Marker))
+	return s.Marker != "" && (s.Marker == d.Set.Marker || slices.Contains(d.Former, s.Marker) || d.Also != nil && d.Also(s.Marker))
 }
 
 // needed reports whether a held set must stay, for a co-owner or as another set of the owner's.
@@ -138,6 +142,9 @@ func (d Desired) Inherit(z *dns.Snapshot, released []dns.RRSet) (dns.Change, boo
 // Plan returns the change that gives the resource what it wants, which is
 // empty if it has that already, or a Conflict.
 func (d Desired) Plan(z *dns.Snapshot) (dns.Change, error) {
+	if d.succeedsExternalDNS(z) {
+		d.Owner.Adopt, d.Owner.Denied = ownership.Always, nil
+	}
 	var same, retired, routed []dns.RRSet
 	for _, s := range z.At(d.Set.Name) {
 		switch {

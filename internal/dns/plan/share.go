@@ -87,7 +87,9 @@ func (d Desired) inherits(s dns.RRSet) bool {
 
 // share returns the owner's part of a set, and those among the sets of its type that the part replaces.
 func (d Desired) share(z *dns.Snapshot, same []dns.RRSet) (old []dns.RRSet, next dns.RRSet, err error) {
-	joined := slices.ContainsFunc(same, func(s dns.RRSet) bool { return s.Marker == d.Set.Marker || d.inherits(s) })
+	joined := slices.ContainsFunc(same, func(s dns.RRSet) bool { 
+		return s.Marker == d.Set.Marker || d.Also != nil && d.Also(s.Marker) || d.inherits(s)
+	})
 	yielded := false
 	if !joined {
 		if yielded, err = d.checkExternalDNS(z, len(same) > 0); err != nil {
@@ -117,7 +119,8 @@ func (d Desired) share(z *dns.Snapshot, same []dns.RRSet) (old []dns.RRSet, next
 
 // absorbs reports whether the owner takes over a set whose owner is gone or has yielded, which it may if that changes no answer.
 func (d Desired) absorbs(s dns.RRSet, yielded bool) bool {
-	if s.ReadOnly || s.IsAlias() || s.Vendor.Proxied != d.Set.Vendor.Proxied || !d.Set.Covers(s) {
+	succeeds := yielded && len(d.Namespaces) > 0 && d.Owner.Adopts()
+	if s.ReadOnly || !succeeds && (s.IsAlias() || s.Vendor.Proxied != d.Set.Vendor.Proxied || !d.Set.Covers(s)) {
 		return false
 	}
 	if s.Marker == "" {
@@ -160,7 +163,7 @@ func (d Desired) mayJoin(z *dns.Snapshot, s dns.RRSet, others []dns.RRSet, joine
 		return fault.Conflict.Errorf("%s is an alias or has routing rules, and so takes no values of others: remove it, or use another name", s)
 	case s.Marker == "" && joined, s.Part != nil && !listed && d.Owner.SameInstallation(s.Marker), s.Part != nil && ownerID == d.Owner.OwnerID:
 		return nil
-	case s.Marker == "" && !d.Owner.Adopts():
+	case s.Marker == "" && !d.Owner.Adopts() && d.Owner.Source == "":
 		return fault.Conflict.Errorf("%s has values that were made by hand: to add yours beside them, set adopt to IfIdentical; they stay as they are", s)
 	case s.Marker == "":
 		return d.Owner.CanAcquire(e)

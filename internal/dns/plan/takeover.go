@@ -16,6 +16,15 @@ func (d Desired) yields(m dns.ExternalDNSMarker) bool {
 	return slices.Contains(d.Registry.OwnerIDs, m.Owner) || guard && (owner == d.Owner.OwnerID || slices.Contains(d.Owner.AdoptFrom, owner))
 }
 
+// succeedsExternalDNS reports whether external-dns has made the wanted set for one of the owner's namespaces, or has been made to let go of it.
+func (d Desired) succeedsExternalDNS(z *dns.Snapshot) bool {
+	if len(d.Namespaces) == 0 || !z.HasExternalDNS() {
+		return false
+	}
+	m, ok := d.Registry.ClaimOn(z, d.Set)
+	return ok && d.yields(m) && (m.Guards != "" || slices.Contains(d.Namespaces, m.Namespace))
+}
+
 // Steps returns the changes that give the resource what it wants, in order, or
 // a Conflict. External-dns is made to let go first, so that it undoes nothing.
 // A later step may need planning again once an earlier one is made.

@@ -40,11 +40,11 @@ type Manager struct {
 	watching    map[ownership.Ref]topic
 	watchers    map[topic][]ownership.Ref
 	subscribers map[*Zone]int
-	// filters has the names of each watcher of manyNames.
-	filters map[ownership.Ref]func(name string) bool
+	// followers has what tells each watcher of manyNames of those that have changed.
+	followers map[ownership.Ref]func(names []string)
 }
 
-// manyNames stands in a topic for those that a filter picks. It is no name.
+// manyNames stands in a topic for those that a follower picks. It is no name.
 const manyNames = "."
 
 // A topic is one name of a zone, all of a zone, or an account's list of zones.
@@ -66,7 +66,7 @@ func NewManager(ctx context.Context, o Options) *Manager {
 	return &Manager{
 		ctx: ctx, opts: o, journal: noJournal{}, writeLocks: map[string]*writeLock{},
 		watching: map[ownership.Ref]topic{}, watchers: map[topic][]ownership.Ref{}, subscribers: map[*Zone]int{},
-		filters: map[ownership.Ref]func(string) bool{},
+		followers: map[ownership.Ref]func([]string){},
 	}
 }
 
@@ -82,7 +82,7 @@ func (m *Manager) writeLock(key string) *writeLock {
 // watch replaces what a watcher watches.
 func (m *Manager) watch(w ownership.Ref, t topic) { m.watchWith(w, t, nil) }
 
-func (m *Manager) watchWith(w ownership.Ref, t topic, filter func(name string) bool) {
+func (m *Manager) watchWith(w ownership.Ref, t topic, tell func(names []string)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.watching[w] != t {
@@ -91,8 +91,8 @@ func (m *Manager) watchWith(w ownership.Ref, t topic, filter func(name string) b
 		m.watchers[t] = append(m.watchers[t], w)
 		m.subscribers[t.zone]++
 	}
-	if filter != nil {
-		m.filters[w] = filter
+	if tell != nil {
+		m.followers[w] = tell
 	}
 }
 
@@ -109,7 +109,7 @@ func (m *Manager) forget(w ownership.Ref) {
 		return
 	}
 	delete(m.watching, w)
-	delete(m.filters, w)
+	delete(m.followers, w)
 	m.watchers[t] = slices.DeleteFunc(m.watchers[t], func(o ownership.Ref) bool { return o == w })
 	if len(m.watchers[t]) == 0 {
 		delete(m.watchers, t)
@@ -136,14 +136,13 @@ func (m *Manager) wake(topics ...topic) {
 	}
 }
 
-func (m *Manager) wakeFiltered(t topic, names []string) {
+func (m *Manager) followersOf(z *Zone) (all []func(names []string)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for _, w := range m.watchers[t] {
-		if slices.ContainsFunc(names, m.filters[w]) {
-			m.opts.Wake(w)
-		}
+	for _, w := range m.watchers[topic{zone: z, name: manyNames}] {
+		all = append(all, m.followers[w])
 	}
+	return all
 }
 
 func (m *Manager) wakeAll(z *Zone) {

@@ -136,8 +136,21 @@ func (z *Zone) Watch(w ownership.Ref, name string) {
 
 // WatchAll is Watch for an owner of many sets: it is woken for the names that it covers, and those that have its marker.
 func (z *Zone) WatchAll(w ownership.Ref, m ownership.Marker, covers func(name string) bool) {
-	z.account.manager.watchWith(w, topic{zone: z, name: manyNames}, func(name string) bool {
-		return covers(name) || slices.ContainsFunc(z.snapshot.At(name), func(s dns.RRSet) bool { return s.Marker == m })
+	z.Follow(w, func(o ownership.Marker) bool { return o == m }, covers, func([]string) { z.account.manager.opts.Wake(w) })
+}
+
+// Follow is WatchAll for a watcher that is told the names. That must neither block nor call the zone.
+func (z *Zone) Follow(w ownership.Ref, own func(ownership.Marker) bool, covers func(name string) bool, tell func(names []string)) {
+	z.account.manager.watchWith(w, topic{zone: z, name: manyNames}, func(changed []string) {
+		var names []string
+		for _, name := range changed {
+			if covers(name) || slices.ContainsFunc(z.snapshot.At(name), func(s dns.RRSet) bool { return own(s.Marker) }) {
+				names = append(names, name)
+			}
+		}
+		if len(names) > 0 {
+			tell(names)
+		}
 	})
 }
 
@@ -191,7 +204,9 @@ func (z *Zone) wake(names []string) {
 		topics = append(topics, topic{zone: z, name: name})
 	}
 	z.account.manager.wake(topics...)
-	z.account.manager.wakeFiltered(topic{zone: z, name: manyNames}, names)
+	for _, tell := range z.account.manager.followersOf(z) {
+		tell(names)
+	}
 }
 
 // overdue reports whether the version has been trusted for long enough. That

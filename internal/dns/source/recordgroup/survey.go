@@ -17,25 +17,14 @@ import (
 	"github.com/frontage-io/frontage/internal/policy"
 )
 
-// A Reader shows a zone's snapshot, as Zone.Read does.
-type Reader func(context.Context, func(*dns.Snapshot)) error
-
 // A Standing is how one set of a group stands in a zone.
 type Standing struct {
 	Place
 	// Desired has at least the set's key.
 	Desired plan.Desired
-	plan.Verdict
+	zonesync.Judgement
 	// Allowed is whether the management policies allow its changes.
 	Allowed bool
-	// others has the live owners at the name, if they bear on the verdict.
-	others plan.Name
-}
-
-// Plan returns the verdict on another snapshot.
-func (s *Standing) Plan(z *dns.Snapshot) plan.Verdict {
-	s.others.Desired = []plan.Desired{s.Desired}
-	return s.others.Plan(z)[0]
 }
 
 // Problem returns a problem of the set.
@@ -53,7 +42,7 @@ func (c *Content) Unplaced() []Problem { return c.unplaced }
 
 // Survey shows visit each set of the spec in its order, and then each that the zone has from the group and that is to go.
 // The zone is not being read meanwhile. Visit must not keep the Standing. An error is no set's own.
-func (p Planner) Survey(ctx context.Context, t Target, read Reader, visit func(*Standing)) error {
+func (p Planner) Survey(ctx context.Context, t Target, read zonesync.Reader, visit func(*Standing)) error {
 	others := sync.OnceValue(func() zonesync.Finder { return p.others(ctx, t.Zone) })
 	var s Standing
 	for i := range t.Content.entries {
@@ -82,19 +71,9 @@ func (p Planner) Survey(ctx context.Context, t Target, read Reader, visit func(*
 	return err
 }
 
-// judge asks who else is at the name only where the zone has another's set there.
-func (s *Standing) judge(ctx context.Context, read Reader, others func() zonesync.Finder) error {
-	name, alone := s.Desired.Set.Name, false
-	err := read(ctx, func(z *dns.Snapshot) {
-		if alone = !slices.ContainsFunc(z.At(name), func(set dns.RRSet) bool { return !s.Desired.Holds(set) }); alone {
-			s.Verdict = s.Plan(z)
-		}
-	})
-	if alone || err != nil {
-		return err
-	}
-	s.others = others()(name, nil)
-	return read(ctx, func(z *dns.Snapshot) { s.Verdict = s.Plan(z) })
+func (s *Standing) judge(ctx context.Context, read zonesync.Reader, others func() zonesync.Finder) (err error) {
+	s.Judgement, err = zonesync.Judge(ctx, s.Desired, read, others)
+	return err
 }
 
 func (p Planner) others(ctx context.Context, z *zonesync.Zone) zonesync.Finder {
@@ -106,7 +85,7 @@ func (p Planner) others(ctx context.Context, z *zonesync.Zone) zonesync.Finder {
 }
 
 // unwanted returns the group's sets that are to go, in order.
-func (t Target) unwanted(ctx context.Context, read Reader) (keys []brake.Set, _ error) {
+func (t Target) unwanted(ctx context.Context, read zonesync.Reader) (keys []brake.Set, _ error) {
 	if !t.mayWithdraw() {
 		return nil, nil
 	}

@@ -1,0 +1,204 @@
+package publisher
+
+import (
+	"cmp"
+	"slices"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/plan"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
+	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/policy"
+)
+
+// A Want is one set, merged from all objects that want it. The oldest is its owner.
+type Want struct {
+	plan.Desired
+	By []*endpoint.Object
+}
+
+// A wish is what a config's objects ask of a zone at one name.
+type wish struct {
+	wants    []Want
+	problems []Problem
+	// stuck are the endpoints that have no set now, and keep what they have.
+	stuck []stuck
+}
+
+type stuck struct {
+	holder ownership.Holder
+	// typ is "" for those that lead to a host.
+	typ dns.Type
+}
+
+func leadsToHost(t dns.Type) bool { return t == dns.A || t == dns.AAAA || t == dns.CNAME }
+
+func requestOf(o *endpoint.Object, name string, t dns.Type) policy.Request {
+	return policy.Request{Namespace: o.Ref.Namespace, Kind: dnsv1.RecordKind, Hostname: name, Type: t}
+}
+
+// wishAt returns an error only if the access rules cannot be asked.
+func (t *Target) wishAt(name string) (w wish, _ error) {
+	for _, o := range t.planner.Catalog.At(name) {
+		for _, e := range o.Endpoints {
+			selected, private := t.selects(o, e.Class)
+			if e.Name != name || !selected {
+				continue
+			}
+			if err := t.add(&w, o, e, private); err != nil {
+				return wish{}, err
+			}
+		}
+	}
+	keys := make([]dns.RRSet, len(w.wants))
+	for i, want := range w.wants {
+		keys[i] = want.Set
+	}
+	for i := range w.wants {
+		w.wants[i].Wanted = keys
+		if len(keys) > 1 {
+			w.wants[i].Peers = slices.Delete(slices.Clone(keys), i, i+1)
+		}
+	}
+	return w, nil
+}
+
+func (t *Target) add(w *wish, o *endpoint.Object, e endpoint.Endpoint, private bool) error {
+	home := dns.ZoneFor(t.Zones, e.Name, e.Type)
+	if len(home) < len(t.info.Name) {
+		return nil // A delegation belongs to the parent.
+	}
+	sets, problem := t.setsOf(e, private)
+	if slices.Contains(t.hidden, home) {
+		sets = nil // Nothing about a private name reaches its public copy.
+	}
+	merged := 0
+	for _, set := range sets {
+		err := t.Conn.Check(requestOf(o, e.Name, dns.Type(set.Type)))
+		if err == nil {
+			err = t.merge(w, o, e, set, home)
+		}
+		if problem = cmp.Or(err, problem); err == nil {
+			merged++
+		}
+	}
+	if len(sets) == 0 {
+		problem = cmp.Or(t.Conn.Check(requestOf(o, e.Name, e.Type)), problem)
+	}
+	if fault.Failed(problem) {
+		return problem
+	}
+	if merged < max(len(sets), 1) {
+		w.stuck = append(w.stuck, stuck{o.Ref.Holder(), e.Type})
+	}
+	if problem != nil && home == t.info.Name {
+		w.problems = append(w.problems, Problem{o, e.Name, problem})
+	}
+	return nil
+}
+
+// merge adds an object's set to those of older ones, or returns why it cannot.
+func (t *Target) merge(w *wish, o *endpoint.Object, e endpoint.Endpoint, fields dnsv1.RecordSet, home string) error {
+	spec, err := t.specOf(e.Name, fields)
+	if err != nil {
+		return err
+	}
+	set := spec.Set
+	for i := range w.wants {
+		older := &w.wants[i]
+		excluded := leadsToHost(older.Set.Type) && leadsToHost(set.Type) && (older.Set.Type == dns.CNAME) != (set.Type == dns.CNAME)
+		if !excluded && !older.Set.SameKey(set) {
+			continue
+		}
+		if excluded || !t.join(older, spec) {
+			return fault.Conflict.Errorf("%s is wanted by %s, which is older, with answers that cannot be merged with these: "+
+				"give both the same target and settings, or use another name", e.Name, older.Owner.Ref.Label(o.Ref.Namespace))
+		}
+		if older.By[len(older.By)-1] != o {
+			older.By, older.Namespaces = append(older.By, o), append(older.Namespaces, o.Ref.Namespace)
+		}
+		return nil
+	}
+	w.wants = append(w.wants, t.want(o, spec, home))
+	return nil
+}
+
+func (t *Target) specOf(name string, fields dnsv1.RecordSet) (plan.Spec, error) {
+	set := dns.RRSet{Name: name, Type: dns.Type(fields.Type), Marker: t.MarkerOf(ownership.Ref{})}
+	if fields.Route53 != nil {
+		set.ID = fields.Route53.SetIdentifier
+	}
+	if fields.Cloudflare != nil && !leadsToHost(set.Type) {
+		fields.Cloudflare = &dnsv1.CloudflareRecord{Comment: fields.Cloudflare.Comment, Tags: fields.Cloudflare.Tags}
+	}
+	plain := fields.Route53 == nil && (fields.Cloudflare == nil || fields.Cloudflare.Comment == nil && fields.Cloudflare.Tags == nil)
+	if len(t.base.Owner.ShareWith) > 0 && set.Type != dns.CNAME && plain {
+		fields.Ownership = dnsv1.OwnsValues
+	}
+	if len(fields.Values) > dnsv1.MaxValues {
+		return plan.Spec{}, fault.InvalidSpec.Errorf("there are %d targets, and a set takes %d: remove some", len(fields.Values), dnsv1.MaxValues)
+	}
+	var badValues error
+	set.Values, badValues = dns.ParseSet("targets", name, set.Type, fields.Values)
+	return record.SpecFor(set, badValues, fields, t.info)
+}
+
+// join reports whether a younger object's set could be merged into a wanted one. The lowest TTL that is given counts.
+func (t *Target) join(w *Want, younger plan.Spec) bool {
+	next, a, b := w.Spec, w.Set.Vendor, younger.Set.Vendor
+	if a.Proxied != b.Proxied || a.Alias != b.Alias || a.Routing != b.Routing {
+		return false
+	}
+	if !younger.DefaultTTL && (next.DefaultTTL || younger.Set.TTL < next.Set.TTL) {
+		next.Set.TTL, next.DefaultTTL = younger.Set.TTL, false
+	}
+	if !next.Set.Covers(younger.Set) {
+		next.Set = dns.Union(next.Set, younger.Set)
+		_, tooLarge := t.info.Capabilities.Normalize(t.info.Name, next)
+		if next.Set.Type == dns.CNAME || next.Set.IsAlias() || len(next.Set.Values) > dnsv1.MaxValues || cmp.Or(tooLarge, dns.CheckTogether(next.Set)) != nil {
+			return false
+		}
+	}
+	w.Spec = next
+	return true
+}
+
+// want returns a set of its first object. In a zone above its own it is a copy, which is kept up to date until the new zone is delegated.
+func (t *Target) want(o *endpoint.Object, spec plan.Spec, home string) Want {
+	d := t.base
+	d.Owner.Ref, d.Owner.Holder = o.Ref, o.Ref.Holder()
+	d.Spec, d.Braked, d.Namespaces = spec, t.braked[spec.Set.Name], []string{o.Ref.Namespace}
+	d.Set.Marker = d.Owner.Marker()
+	if len(d.Registry.OwnerIDs) > 0 || spec.Set.ID != "" {
+		request := requestOf(o, spec.Set.Name, spec.Set.Type)
+		request.Adopt = true
+		d.Owner.Denied = t.Conn.Check(request)
+	}
+	if home != t.info.Name {
+		d.Intent, d.Child = plan.Maintain, home
+	}
+	return Want{d, []*endpoint.Object{o}}
+}
+
+// keeps reports whether a set that the config has written is to stay.
+func (t *Target) keeps(w wish, set dns.RRSet) bool {
+	_, holder, _ := set.Marker.Parse()
+	return slices.ContainsFunc(w.wants, func(want Want) bool { return want.Set.SameKey(set) }) || t.planner.Catalog.Undecided(holder) != nil ||
+		slices.ContainsFunc(w.stuck, func(s stuck) bool {
+			return s.holder == holder && (s.typ == set.Type || leadsToHost(set.Type) && (s.typ == "" || leadsToHost(s.typ)))
+		})
+}
+
+// withdrawal returns the removal of a set on behalf of an owner, unless it is to stay.
+func (t *Target) withdrawal(w wish, set dns.RRSet, owner ownership.Ref) (plan.Desired, bool) {
+	d := t.base
+	d.Owner.Ref, d.Intent, d.Brake, d.Braked = owner, plan.Withdraw, t.Conn.Brake(), t.braked[set.Name]
+	d.Set, d.Also = dns.RRSet{Name: set.Name, Type: set.Type, ID: set.ID, Marker: set.Marker}, t.Wrote
+	for _, want := range w.wants {
+		d.Wanted = append(d.Wanted, want.Set)
+	}
+	return d, t.Unlisted == nil && !policy.RetainsAll(t.Conn.Spec) && t.Wrote(set.Marker) && !t.keeps(w, set)
+}

@@ -1,0 +1,113 @@
+package publisher
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/externaldns"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+// sharedAddresses is the range of carrier-grade NAT (RFC 6598), which clusters and VPNs use too.
+var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")
+
+func isPrivate(a netip.Addr) bool {
+	a = a.Unmap()
+	return a.IsPrivate() || !a.IsGlobalUnicast() || sharedAddresses.Contains(a)
+}
+
+// setsOf returns the sets that an endpoint stands for in the zone, as a Record would give them. Beside some, it may return what it has left out.
+func (t *Target) setsOf(e endpoint.Endpoint, private bool) (sets []dnsv1.RecordSet, _ error) {
+	if e.Flaw != nil {
+		return nil, e.Flaw
+	}
+	settings := ptr.Deref(e.Settings, endpoint.Settings{})
+	common, ignored := t.common(settings)
+	var hosts, withheld []string
+	for _, target := range e.Targets {
+		typ := e.Type
+		switch a, err := netip.ParseAddr(strings.TrimSpace(target)); {
+		case typ != "" && typ != dns.A && typ != dns.AAAA && typ != dns.CNAME:
+		case err != nil && (typ == "" || typ == dns.CNAME):
+			hosts = append(hosts, target)
+			continue
+		case err != nil:
+		case isPrivate(a) && !private && !t.info.Capabilities.Private:
+			withheld = append(withheld, target)
+			continue
+		case a.Is4():
+			typ = cmp.Or(typ, dns.A)
+		default:
+			typ = cmp.Or(typ, dns.AAAA)
+		}
+		sets = withValue(sets, common, typ, target)
+	}
+	var left error
+	if len(withheld) > 0 {
+		left = fault.Forbidden.Errorf("%.200s is private, and is not published in the zone %s: give the object a public address, "+
+			"or ask the owner of the provider config for privateAddresses: true in its spec.sources", strings.Join(withheld, ", "), t.info.Name)
+	}
+	if len(sets) == 0 && len(hosts) > 0 {
+		sets, left = t.setsForHost(e.Name, hosts, common, settings)
+	}
+	return sets, cmp.Or(left, ignored)
+}
+
+func withValue(sets []dnsv1.RecordSet, common dnsv1.RecordSet, t dns.Type, value string) []dnsv1.RecordSet {
+	i := slices.IndexFunc(sets, func(s dnsv1.RecordSet) bool { return s.Type == string(t) })
+	if i < 0 {
+		i, common.Type = len(sets), string(t)
+		sets = append(sets, common)
+	}
+	sets[i].Values = append(sets[i].Values, value)
+	return sets
+}
+
+// common returns the settings that the zone's vendor has, and says if there are others.
+func (t *Target) common(s endpoint.Settings) (set dnsv1.RecordSet, ignored error) {
+	caps := t.info.Capabilities
+	set.TTL = s.TTL
+	if s.Route53 != nil && caps.Route53 {
+		set.Route53 = &dnsv1.Route53Record{Route53Settings: *s.Route53}
+	} else if s.Route53 != nil {
+		ignored = fault.Unsupported.Errorf("%s has no routed sets, so set-identifier and the aws- keys have no effect there", caps.Backend)
+	}
+	if caps.Cloudflare {
+		set.Cloudflare = s.Cloudflare
+	} else if s.Cloudflare != nil {
+		ignored = fault.Unsupported.Errorf("%s has no proxy, comments or tags, so the cloudflare- keys have no effect there", caps.Backend)
+	}
+	return set, ignored
+}
+
+// setsForHost returns a CNAME or, at Route 53, an alias where there can be one.
+func (t *Target) setsForHost(name string, hosts []string, set dnsv1.RecordSet, s endpoint.Settings) (sets []dnsv1.RecordSet, left error) {
+	caps, host := t.info.Capabilities, slices.Min(hosts)
+	if slices.Max(hosts) != host {
+		left = fault.Unsupported.Errorf("a name can lead to only one host name, and so leads to %.253s alone: give it one target", host)
+	}
+	canonical, _ := dns.ParseName(host)
+	zoneID, known := externaldns.HostedZoneOf(canonical)
+	own := dns.Covers(t.info.Name, canonical) && (ptr.Deref(s.Alias, false) || name == t.info.Name)
+	switch {
+	case caps.Route53 && ptr.Deref(s.Alias, true) && (known || own || s.HostedZoneID != ""):
+		routed := ptr.Deref(set.Route53, dnsv1.Route53Record{})
+		routed.Alias = &dnsv1.Route53Alias{Name: host, HostedZoneID: cmp.Or(s.HostedZoneID, zoneID), EvaluateTargetHealth: ptr.Deref(s.EvaluateHealth, true)}
+		sets = []dnsv1.RecordSet{{Type: string(dns.A), Route53: &routed}}
+		if !own { // An alias within the zone needs a set of its type there.
+			sets = append(sets, dnsv1.RecordSet{Type: string(dns.AAAA), Route53: &routed})
+		}
+		return sets, left
+	case name == t.info.Name && !caps.ApexCNAME:
+		return nil, fault.Unsupported.Errorf("%s is the zone's own name, where %s cannot lead to the host name %.253s: "+
+			"use a name below it, or give the load balancer's addresses in the annotation %s", name, caps.Backend, host, externaldns.TargetAnnotation)
+	}
+	return withValue(nil, set, dns.CNAME, host), left
+}

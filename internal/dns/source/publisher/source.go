@@ -1,0 +1,129 @@
+package publisher
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/brake"
+	"github.com/frontage-io/frontage/internal/dns/plan"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
+	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/policy"
+)
+
+// A Source tells a zone's writer what the objects of configs' sources desire.
+type Source struct{ planner Planner }
+
+// Source returns the source of the planner's objects.
+func (p Planner) Source() Source { return Source{p} }
+
+// A member is a config that has sources.
+type member struct {
+	source string
+	// target returns nil if the config does not lead to the zone.
+	target func() (*Target, error)
+}
+
+func (s Source) members(ctx context.Context, z *zonesync.Zone) (members []member, unknown error) {
+	configs, unknown := s.planner.Configs(ctx)
+	for _, config := range configs {
+		members = append(members, member{
+			source: ownership.SourceOf(ownership.Ref(RefOf(config))),
+			target: sync.OnceValues(func() (*Target, error) { return s.target(ctx, config, z) }),
+		})
+		for _, source := range config.GetSpec().Sources {
+			if err := s.planner.Catalog.State(source.Kind); errors.Is(err, endpoint.ErrListing) {
+				unknown = err
+			}
+		}
+	}
+	return members, unknown
+}
+
+func (s Source) target(ctx context.Context, config configv1.Config, z *zonesync.Zone) (*Target, error) {
+	conn, err := s.planner.Pool.Connect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	c, err := s.planner.Open(ctx, conn.Offline())
+	if err != nil || !slices.Contains(c.Zones, z.Name()) {
+		return nil, err
+	}
+	theirs, err := c.Conn.Zone(ctx, z.Name())
+	if err != nil || !theirs.Same(z) {
+		return nil, err
+	}
+	return c.In(ctx, theirs), nil
+}
+
+// In implements zonesync.Source.
+func (s Source) In(ctx context.Context, z *zonesync.Zone) zonesync.Finder {
+	members, unknown := s.members(ctx, z)
+	return func(name string, asked []zonesync.Request) plan.Name {
+		n := plan.Name{Unknown: unknown}
+		objects := s.planner.Catalog.At(name)
+		for _, o := range objects {
+			n.Live = append(n.Live, plan.Live{Ref: o.Ref, Created: o.Created, Holders: []ownership.Holder{o.Ref.Holder()}})
+		}
+		succeeds := len(objects) > 0 && zonesync.Withdraws(asked)
+		for _, m := range members {
+			if !succeeds && !slices.ContainsFunc(asked, func(q zonesync.Request) bool { return q.Marker.Source() == m.source }) {
+				continue
+			}
+			if t, _ := m.target(); t != nil && !policy.ReadOnly(t.Conn.Spec) {
+				t.addTo(&n, name, asked, succeeds)
+			}
+		}
+		return n
+	}
+}
+
+func (t *Target) addTo(n *plan.Name, name string, asked []zonesync.Request, succeeds bool) {
+	w, err := t.wishAt(name)
+	if err != nil {
+		return
+	}
+	for _, want := range w.wants {
+		n.Desired = append(n.Desired, want.Desired)
+		if succeeds && want.Intent == plan.Publish {
+			n.Successors = append(n.Successors, want.Desired)
+		}
+	}
+	for _, q := range asked {
+		if q.Intent != plan.Withdraw || q.Owner.Kind == configv1.HeldDeletionKind {
+			continue
+		}
+		if d, goes := t.withdrawal(w, dns.RRSet{Name: name, Type: q.Type, ID: q.ID, Marker: q.Marker}, q.Owner); goes {
+			n.Desired = append(n.Desired, d)
+		}
+	}
+}
+
+// Keeping implements zonesync.Keeper.
+func (s Source) Keeping(ctx context.Context, z *zonesync.Zone) func(brake.Set) (bool, error) {
+	members, unknown := s.members(ctx, z)
+	return func(set brake.Set) (bool, error) {
+		if set.Marker.Source() == "" {
+			return false, nil
+		}
+		i := slices.IndexFunc(members, func(m member) bool { return m.source == set.Marker.Source() })
+		if i < 0 {
+			return false, unknown
+		}
+		t, err := members[i].target()
+		if t == nil || !t.Wrote(set.Marker) {
+			return false, err
+		}
+		w, err := t.wishAt(set.Name)
+		if err == nil && t.keeps(w, dns.RRSet{Name: set.Name, Type: set.Type, ID: set.ID, Marker: set.Marker}) {
+			return true, nil
+		}
+		return false, cmp.Or(err, t.Unlisted)
+	}
+}

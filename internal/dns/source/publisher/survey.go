@@ -1,0 +1,125 @@
+package publisher
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/brake"
+	"github.com/frontage-io/frontage/internal/dns/plan"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
+	"github.com/frontage-io/frontage/internal/ownership"
+)
+
+// A Standing is how one set stands in a zone. One that is to go has no objects.
+type Standing struct {
+	Want
+	zonesync.Judgement
+}
+
+// Swept reports whether it is a set that is to go, and of whose object nothing is known.
+func (s Standing) Swept() bool { return s.Intent == plan.Withdraw && s.Owner.Ref == s.Config }
+
+// Braked reports whether it is a set whose deletion is held.
+func (s Standing) Braked() bool {
+	return s.Intent == plan.Withdraw && slices.Contains(s.Desired.Braked, brake.SetOf(s.Desired.Set))
+}
+
+// Describe tells a person what its changes do.
+func (s Standing) Describe() string {
+	for _, c := range s.Changes {
+		same := func(old dns.RRSet) bool { return c.New != nil && old.SameAnswers(*c.New) }
+		if c.Name == s.Desired.Set.Name && (!s.Adopting || !slices.ContainsFunc(c.Old, same)) {
+			return c.String()
+		}
+	}
+	return "take over " + s.Desired.Set.String() + " with the answers that it has"
+}
+
+// A Survey looks at names of one zone.
+type Survey struct {
+	*Target
+	// Departed, if set, returns the object that was a holder, or the zero Ref.
+	Departed func(ownership.Holder) ownership.Ref
+
+	read   zonesync.Reader
+	others func() zonesync.Finder
+}
+
+// Survey starts a look at the zone that a reader shows.
+func (t *Target) Survey(ctx context.Context, read zonesync.Reader) *Survey {
+	sources := zonesync.Sources{t.planner.Source()}
+	if t.planner.Others != nil {
+		sources = append(sources, t.planner.Others)
+	}
+	return &Survey{Target: t, read: read, others: sync.OnceValue(func() zonesync.Finder { return sources.In(ctx, t.Zone) })}
+}
+
+// Written returns the names at which the config has sets, in no order and with repeats. It goes through the whole zone.
+func (s *Survey) Written(ctx context.Context) (names []string, _ error) {
+	err := s.read(ctx, func(z *dns.Snapshot) {
+		for set := range z.All() {
+			if s.Wrote(set.Marker) {
+				names = append(names, set.Name)
+			}
+		}
+	})
+	return names, err
+}
+
+// WrittenFor is Written for the sets of some objects, and is as quick as they are few.
+func (s *Survey) WrittenFor(ctx context.Context, objects []ownership.Ref) (names []string, _ error) {
+	err := s.read(ctx, func(z *dns.Snapshot) {
+		for _, o := range objects {
+			for set := range z.Marked(s.MarkerOf(o)) {
+				names = append(names, set.Name)
+			}
+		}
+	})
+	return names, err
+}
+
+// At returns the sets that are wanted at a name, then those that are to go, and the problems of the objects that have no part in any.
+func (s *Survey) At(ctx context.Context, name string) (all []Standing, _ []Problem, _ error) {
+	w, err := s.wishAt(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, want := range w.wants {
+		all = append(all, Standing{Want: want})
+	}
+	var node []dns.RRSet
+	if err := s.read(ctx, func(z *dns.Snapshot) { node = z.At(name) }); err != nil {
+		return nil, nil, err
+	}
+	for _, set := range node {
+		if !s.Wrote(set.Marker) || s.keeps(w, set) {
+			continue
+		}
+		if d, goes := s.withdrawal(w, set, s.ownerOf(set)); goes {
+			all = append(all, Standing{Want: Want{Desired: d}})
+		}
+	}
+	for i := range all {
+		all[i].Judgement, err = zonesync.Judge(ctx, all[i].Desired, s.read, s.others)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return all, w.problems, nil
+}
+
+// ownerOf returns the object that a set was written for, or else the config.
+func (s *Survey) ownerOf(set dns.RRSet) ownership.Ref {
+	_, holder, _ := set.Marker.Parse()
+	for _, o := range s.planner.Catalog.At(set.Name) {
+		if o.Ref.Holder() == holder {
+			return o.Ref
+		}
+	}
+	if s.Departed != nil && s.Departed(holder) != (ownership.Ref{}) {
+		return s.Departed(holder)
+	}
+	return s.base.Config
+}
