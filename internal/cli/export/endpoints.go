@@ -6,15 +6,16 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/utils/ptr"
 
 	"github.com/frontage-io/frontage/internal/cli"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/externaldns"
 	"github.com/frontage-io/frontage/internal/dns/zonefile"
 	"github.com/frontage-io/frontage/internal/fault"
 )
@@ -34,14 +35,10 @@ type object struct {
 
 // An endpoint is external-dns's record set.
 type endpoint struct {
-	DNSName          string               `yaml:"dnsName"`
-	RecordType       string               `yaml:"recordType"`
-	RecordTTL        int32                `yaml:"recordTTL"`
-	SetIdentifier    string               `yaml:"setIdentifier"`
-	Targets          []yaml.Node          `yaml:"targets"`
-	ProviderSpecific []yaml.Node          `yaml:"providerSpecific"`
-	Labels           yaml.Node            `yaml:"labels"`
-	Unknown          map[string]yaml.Node `yaml:",inline"`
+	externaldns.Endpoint[yaml.Node, yaml.Node] `yaml:",inline"`
+
+	Labels  yaml.Node            `yaml:"labels"`
+	Unknown map[string]yaml.Node `yaml:",inline"`
 }
 
 func decode(n *yaml.Node, into any) error {
@@ -141,7 +138,7 @@ func (f endpointReader) putEndpoint(n *yaml.Node) error {
 	}
 	name, err := dns.ParseName(p.DNSName)
 	e := zonefile.Entry{Line: n.Line, NoTTL: p.RecordTTL == 0, RRSet: dns.RRSet{
-		Name: name, Type: dns.Type(strings.ToUpper(strings.TrimSpace(p.RecordType))), ID: p.SetIdentifier, TTL: p.RecordTTL,
+		Name: name, Type: dns.Type(strings.ToUpper(strings.TrimSpace(p.RecordType))), ID: p.SetIdentifier, TTL: int32(p.RecordTTL),
 	}}
 	var found fault.List
 	if err != nil {
@@ -150,13 +147,15 @@ func (f endpointReader) putEndpoint(n *yaml.Node) error {
 	if e.Type == "" || len(p.Targets) == 0 {
 		found.Add(fmt.Errorf("line %d: %s needs a recordType and targets: give both", n.Line, cmp.Or(name, "the endpoint")))
 	}
-	if e.TTL < 0 {
-		found.Add(fmt.Errorf("line %d: recordTTL: it is negative: give seconds, or leave it out", n.Line))
+	if p.RecordTTL < 0 || p.RecordTTL > math.MaxInt32 {
+		found.Add(fmt.Errorf("line %d: recordTTL: it is negative or too large: give seconds, or leave it out", n.Line))
 	}
 	for _, field := range slices.Sorted(maps.Keys(p.Unknown)) {
 		f.Notef(n.Line, "an endpoint has no field %.100q, so it is passed over: check its spelling", field)
 	}
-	found.Add(each(p.ProviderSpecific, func(property *yaml.Node) error { return f.setProperty(&e, property) }))
+	var properties externaldns.Properties
+	found.Add(each(p.ProviderSpecific, func(property *yaml.Node) error { return f.setProperty(&e, &properties, property) }))
+	e.Vendor = vendorSettings(properties, e.Type)
 	found.Add(each(p.Targets, func(target *yaml.Node) error { return f.putTarget(e, target) }))
 	return found.Err()
 }
@@ -178,39 +177,34 @@ func (f endpointReader) putTarget(e zonefile.Entry, n *yaml.Node) (err error) {
 	return nil
 }
 
-// setProperty reads an item of providerSpecific. Cloudflare's have the prefix
-// of external-dns's annotations, which can be configured.
-func (f endpointReader) setProperty(e *zonefile.Entry, n *yaml.Node) error {
-	var p struct{ Name, Value string }
+// setProperty reads an item of providerSpecific.
+func (f endpointReader) setProperty(e *zonefile.Entry, into *externaldns.Properties, n *yaml.Node) error {
+	var p externaldns.Property
 	if err := decode(n, &p); err != nil {
 		return err
 	}
-	x, valid := &e.Vendor, true
-	switch key := path.Base(p.Name); {
-	case key == "cloudflare-proxied":
-		proxied, err := strconv.ParseBool(p.Value)
-		x.Proxied, valid = proxied && zonefile.Proxiable(e.Type), err == nil
-	case key == "cloudflare-record-comment":
-		x.Comment = p.Value
-	case key == "cloudflare-tags" && p.Value != "":
-		x.Tags = dns.CanonicalTags(strings.Split(p.Value, ","))
-	case p.Name == "aws/weight":
-		weight, err := strconv.ParseUint(p.Value, 10, 8)
-		x.Routing.Policy, x.Routing.Weight, valid = dns.Weighted, int32(weight), err == nil && x.Routing.Policy == ""
-	case p.Name == "aws/failover":
-		valid = (p.Value == "PRIMARY" || p.Value == "SECONDARY") && x.Routing.Policy == ""
-		x.Routing.Policy, x.Routing.Failover = dns.Failover, p.Value
-	case p.Name == "aws/health-check-id":
-		x.Routing.HealthCheckID = p.Value
-	case p.Name == "alias" && p.Value == "false":
-	case p.Name == "alias" || strings.HasPrefix(p.Name, "aws/"):
+	err := into.Set(p.Name, p.Value)
+	stated := p.Name == "aws/weight" || p.Name == "aws/failover" || p.Name == "aws/health-check-id"
+	switch {
+	case p.Name == "alias" && p.Value != "false", strings.HasPrefix(p.Name, "aws/") && !stated:
 		e.Flaw = fmt.Errorf("the file does not tell what external-dns makes of %.100s: export the live zone", p.Name)
-	default:
+	case errors.Is(err, externaldns.ErrUnknown):
 		f.Notef(n.Line, "a Record has nothing like %.100q, so it is passed over: set it at the vendor", p.Name)
-	}
-	if !valid {
-		return fmt.Errorf("line %d: %s cannot be %.100q here: use true or false for the proxy, and either a weight of 0 to 255 or PRIMARY or SECONDARY",
-			n.Line, p.Name, p.Value)
+	case err != nil:
+		return fmt.Errorf("line %d: %s cannot be %.100q here: %w", n.Line, p.Name, p.Value, err)
 	}
 	return nil
+}
+
+func vendorSettings(p externaldns.Properties, t dns.Type) dns.VendorSettings {
+	x := dns.VendorSettings{
+		Proxied: ptr.Deref(p.Proxied, false) && zonefile.Proxiable(t), Comment: ptr.Deref(p.Comment, ""), Tags: dns.CanonicalTags(p.Tags),
+		Routing: dns.Routing{Weight: ptr.Deref(p.Weight, 0), Failover: p.Failover, HealthCheckID: p.HealthCheckID},
+	}
+	if p.Weight != nil {
+		x.Routing.Policy = dns.Weighted
+	} else if p.Failover != "" {
+		x.Routing.Policy = dns.Failover
+	}
+	return x
 }
