@@ -185,6 +185,16 @@ rules:
 - apiGroups: [""]
   resources: [namespaces, services]
   verbs: [get, list, watch]
+# To read what a config's sources list. Nothing is watched until one does.
+- apiGroups: [networking.k8s.io]
+  resources: [ingresses]
+  verbs: [list, watch]
+- apiGroups: [gateway.networking.k8s.io]
+  resources: [gateways, httproutes, grpcroutes, tlsroutes]
+  verbs: [list, watch]
+- apiGroups: [externaldns.k8s.io]
+  resources: [dnsendpoints]
+  verbs: [list, watch]
 # To remove the Lookups that a command has left behind.
 - apiGroups: [dns.frontage.m.crossplane.io]
   resources: [lookups]
