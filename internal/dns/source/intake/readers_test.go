@@ -149,7 +149,9 @@ func TestIngress(t *testing.T) {
 		"TwoPolicies": {"A set has one.", web("new/set-identifier: blue, new/aws-weight: '1', new/aws-failover: PRIMARY"), invalid},
 		"NoPolicy":    {"Route 53 would refuse it.", web("new/set-identifier: blue"), invalid},
 		"NoSetID":     {"external-dns publishes a plain set.", web("new/aws-weight: '1'"), lines{"a.org 192.0.2.1", "InvalidSpec a"}},
-		"Geolocation": {"Passing it over would change answers.", web("new/set-identifier: eu, new/aws-geolocation-country-code: DE"), lines{"a.org flaw Unsupported"}},
+		"Geolocation": {
+			"Passing it over would change answers.", web("new/set-identifier: eu, new/aws-geolocation-country-code: DE"), lines{"a.org flaw Unsupported"},
+		},
 		"Alias": {
 			"All three keys are read.", web("new/target: lb.net, new/alias: 'true', new/aws-evaluate-target-health: 'false', new/aws-target-hosted-zone: Z1"),
 			lines{"a.org lb.net. Alias:true,EvaluateHealth:false,HostedZoneID:Z1"},
@@ -186,7 +188,8 @@ func TestDNSEndpoint(t *testing.T) {
 	invalid := lines{"a.org flaw InvalidSpec"}
 	check(t, table{
 		"Types": {
-			"Values are canonical.", with("{dnsName: a.org, recordType: MX, recordTTL: 60, targets: [10 mx.org]}, null, {dnsName: a.org, recordType: TXT, targets: [hi]}"),
+			"Values are canonical.",
+			with("{dnsName: a.org, recordType: MX, recordTTL: 60, targets: [10 mx.org]}, null, {dnsName: a.org, recordType: TXT, targets: [hi]}"),
 			lines{"a.org MX 10 mx.org. TTL:60", `a.org TXT "hi"`},
 		},
 		"Merged": {
@@ -200,7 +203,9 @@ func TestDNSEndpoint(t *testing.T) {
 		"HugeTTL":   {"It does not wrap around.", one("recordType: A, recordTTL: 4294967356"), invalid},
 		"Marker":    {"No object writes one.", with("{dnsName: _frontage-a.a.org, recordType: TXT}"), lines{"InvalidSpec spec.endpoints[0].dnsName", "incomplete"}},
 		"Shape":     {"What cannot be read keeps its names.", one("targets: 5"), lines{"InvalidSpec a", "incomplete"}},
-		"Alias":     {"Its target is a name.", one("recordType: A, targets: [x.net], providerSpecific: [{name: alias, value: 'true'}]"), lines{"a.org A x.net. Alias:true"}},
+		"Alias": {
+			"Its target is a name.", one("recordType: A, targets: [x.net], providerSpecific: [{name: alias, value: 'true'}]"), lines{"a.org A x.net. Alias:true"},
+		},
 		"AliasType": {
 			"It may be for one type.", one("recordType: CNAME, targets: [x.net], providerSpecific: [{name: alias, value: AAAA}]"), lines{"a.org AAAA x.net. Alias:true"},
 		},
@@ -209,7 +214,9 @@ func TestDNSEndpoint(t *testing.T) {
 			one("recordType: A, providerSpecific: [{name: cloudflare/proxied, value: 'true'}, {name: x.io/cloudflare-tags, value: t}, {name: scw/priority}]"),
 			lines{"a.org A Cloudflare:{proxied:true,tags:[t]}", "Unsupported spec.endpoints[0].providerSpecific"},
 		},
-		"Latency":    {"Passing it over would change answers.", one("recordType: A, providerSpecific: [{name: aws/region, value: x}]"), lines{"a.org flaw Unsupported"}},
+		"Latency": {
+			"Passing it over would change answers.", one("recordType: A, providerSpecific: [{name: aws/region, value: x}]"), lines{"a.org flaw Unsupported"},
+		},
 		"Annotation": {"None is read.", objects{manifest("DNSEndpoint", "a", "web", "new/ttl: '5'", "spec: {}")}, lines{"Unsupported new/ttl"}},
 	})
 }
@@ -261,7 +268,9 @@ func TestRoutes(t *testing.T) {
 		"NoLabels":   {"A failure takes no name away.", on(selected, "HTTPRoute", "unreadable", "", "a.org"), lines{"Unavailable cannot", "incomplete"}},
 		"Protocol":   {"A TLSRoute needs a TLS listener.", on(open, "TLSRoute", "a", "", "a.org"), refused},
 		"TLS":        {"It has one.", on("{protocol: TLS}", "TLSRoute", "infra", "", "a.org"), served},
-		"Kinds":      {"The listener takes another.", on("{protocol: HTTP, allowedRoutes: {kinds: [{kind: GRPCRoute}]}}", "HTTPRoute", "infra", "", "a.org"), refused},
+		"Kinds": {
+			"The listener takes another.", on("{protocol: HTTP, allowedRoutes: {kinds: [{kind: GRPCRoute}]}}", "HTTPRoute", "infra", "", "a.org"), refused,
+		},
 		"Wildcard": {
 			"It covers any depth, but not its parent.", named("*.a.org", "", "x.y.a.org, '*.z.a.org', a.org"),
 			lines{"x.y.a.org gc 192.0.2.1", "*.z.a.org gc 192.0.2.1", "Forbidden a.org"},
@@ -280,12 +289,14 @@ func TestRoutes(t *testing.T) {
 		"Port":           {"It picks a listener.", parents(port, accepted(port)), served},
 		"OtherSection":   {"A status is for one section.", parents(section, accepted("{name: edge, sectionName: b}")), lines{"incomplete"}},
 		"LeftParent":     {"A status without a reference is stale.", parents(section, accepted(section)+","+accepted("{name: other}")), served},
-		"TwoParents":     {"Their addresses merge.", parents(section+", {name: other}", accepted(section)+","+accepted("{name: other}")), lines{"a.org gc 192.0.2.1 192.0.2.2"}},
-		"NoStatus":       {"The controller has yet to look.", parents(edge, ""), lines{"incomplete"}},
-		"Refused":        {"It has no names.", parents(edge, refusal("2")), nil},
-		"OldRefusal":     {"It was of an earlier spec.", parents(edge, refusal("1")), lines{"incomplete"}},
-		"NoGateway":      {"Its absence takes no name away.", parents("{name: gone}", accepted("{name: gone}")), lines{"Waiting spec.parentRefs", "incomplete"}},
-		"ListenerSet":    {"It is named.", parents("{kind: ListenerSet, name: edge}", ""), lines{"Unsupported spec.parentRefs"}},
-		"Mesh":           {"A Service gives no name.", parents("{group: '', kind: Service, name: edge}", ""), nil},
+		"TwoParents": {
+			"Their addresses merge.", parents(section+", {name: other}", accepted(section)+","+accepted("{name: other}")), lines{"a.org gc 192.0.2.1 192.0.2.2"},
+		},
+		"NoStatus":    {"The controller has yet to look.", parents(edge, ""), lines{"incomplete"}},
+		"Refused":     {"It has no names.", parents(edge, refusal("2")), nil},
+		"OldRefusal":  {"It was of an earlier spec.", parents(edge, refusal("1")), lines{"incomplete"}},
+		"NoGateway":   {"Its absence takes no name away.", parents("{name: gone}", accepted("{name: gone}")), lines{"Waiting spec.parentRefs", "incomplete"}},
+		"ListenerSet": {"It is named.", parents("{kind: ListenerSet, name: edge}", ""), lines{"Unsupported spec.parentRefs"}},
+		"Mesh":        {"A Service gives no name.", parents("{group: '', kind: Service, name: edge}", ""), nil},
 	})
 }
