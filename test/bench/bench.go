@@ -66,13 +66,22 @@ type result struct {
 	// Gate is Single for a running gate. Reported and RolledOut run from a
 	// change in Azure to the last report and the last descriptor.
 	Gate, Reported, RolledOut time.Duration
+
+	// Groups each have that many GroupSets.
+	Groups, GroupSets int
+	// Floor is Answered for nsupdate, and GroupEdit is Single for a set of a group.
+	Floor, GroupEdit  time.Duration
+	RestartKubeWrites int
+	// AXFRs and IXFRs are the transfers that one outside edit costs.
+	AXFRs, IXFRs int
 }
 
 type bench struct {
 	*harness.Sandbox
 	ctx context.Context
 	result
-	profile string
+	profile        string
+	profileSeconds int
 }
 
 func (b *bench) sleep(d time.Duration) {

@@ -75,6 +75,13 @@ func (b *bench) deploy(spec string) error {
 	return nil
 }
 
+// defaultPoll restarts the provider with the poll interval that users have.
+func (b *bench) defaultPoll() error {
+	return b.RestartProvider(b.ctx, func() error {
+		return b.deploy(`"template": {"spec": {"containers": [{"name": "package-runtime", "env": [{"name": "POLL", "value": "1m"}]}]}}`)
+	}, "providerconfig", 1)
+}
+
 func (b *bench) records(t target) error {
 	if err := b.setZones(t, t.zone); err != nil {
 		return err
@@ -94,9 +101,7 @@ func (b *bench) large(t target) error {
 	c.object = func(i int) client.Object {
 		return harness.NewRecord(namespace, fmt.Sprint("r", i), t.config, target{zone: zones[i*len(zones)/large]}.fqdn(i), address)
 	}
-	err := errors.Join(b.setZones(t, zones...), b.RestartProvider(b.ctx, func() error {
-		return b.deploy(`"template": {"spec": {"containers": [{"name": "package-runtime", "env": [{"name": "POLL", "value": "1m"}]}]}}`)
-	}, "providerconfig", 1))
+	err := errors.Join(b.setZones(t, zones...), b.defaultPoll())
 	if err == nil {
 		b.sleep(5 * time.Second)
 		err = b.create(c, large)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/test/harness"
 )
 
@@ -33,6 +34,11 @@ func scenarios() []scenario {
 		{"frontage-cloudflare", func(b *bench) error { return b.records(onCloudflare) }},
 		{"large-bind", func(b *bench) error { return b.large(onBind) }},
 		{"large-cloudflare", func(b *bench) error { return b.large(onCloudflare) }},
+		{"groups-zonefile", func(b *bench) error { return b.groupsOnBind(asZoneFile) }},
+		{"groups-zonefile-small", func(b *bench) error { return b.smallZone(asZoneFile) }},
+		{"groups-records", func(b *bench) error { return b.groupsOnBind(asRecords) }},
+		{"groups-records-small", func(b *bench) error { return b.smallZone(asRecords) }},
+		{"groups-cloudflare", (*bench).groupsOnCloudflare},
 		{"composites", (*bench).composites},
 		{"machines", (*bench).machines},
 		{"rollouts", (*bench).rollouts},
@@ -46,6 +52,10 @@ type runCmd struct {
 
 	Clusters       int `default:"200" help:"How many clusters the scenario rollouts has."`
 	Configurations int `default:"40"  help:"How many Flux configurations each of them has, and so how many descriptors there are."`
+
+	Groups         int `default:"20"   help:"How many RecordGroups the scenarios named groups have."`
+	GroupSets      int `default:"5000" help:"How many sets each of them has."`
+	ProfileSeconds int `default:"15"   help:"How long each CPU profile of those scenarios is."`
 }
 
 func main() {
@@ -63,6 +73,9 @@ func main() {
 func (c *runCmd) Run(ctx context.Context) error {
 	if min(c.Machines, c.Clusters, c.Configurations) < 1 {
 		return errors.New("--machines, --clusters and --configurations must be at least 1")
+	}
+	if min(c.Groups, c.GroupSets, c.ProfileSeconds) < 1 || c.GroupSets > dnsv1.MaxGroupSets {
+		return fmt.Errorf("--groups, --group-sets and --profile-seconds must be at least 1, and --group-sets at most %d", dnsv1.MaxGroupSets)
 	}
 	results := results{}
 	for _, s := range scenarios() {
@@ -89,7 +102,9 @@ func (c *runCmd) measure(ctx context.Context, s scenario) (result, error) {
 		return result{}, err
 	}
 	defer box.Stop(context.WithoutCancel(ctx)) //nolint:errcheck // It ends with this process anyway.
-	b := &bench{Sandbox: box, ctx: ctx, result: result{Machines: c.Machines, Clusters: c.Clusters, Configurations: c.Configurations}}
+	b := &bench{Sandbox: box, ctx: ctx, profileSeconds: c.ProfileSeconds, result: result{
+		Machines: c.Machines, Clusters: c.Clusters, Configurations: c.Configurations, Groups: c.Groups, GroupSets: c.GroupSets,
+	}}
 	if c.Profile != "" {
 		b.profile = c.Profile + "/" + s.name
 	}

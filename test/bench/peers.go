@@ -109,19 +109,19 @@ func (b *bench) externalDNS(t target) error {
 		return o
 	}}
 	if t == onCloudflare {
-		c.ready = b.awaitCloudflare
+		c.ready = func(ctx context.Context, n int) error { return b.awaitCloudflare(ctx, t.zone, n) }
 	}
 	return b.compare(c, "peer")
 }
 
 // awaitCloudflare waits until the zone has n A records. It has a token of its
 // own, whose calls vendorCalls leaves out.
-func (b *bench) awaitCloudflare(ctx context.Context, n int) error {
+func (b *bench) awaitCloudflare(ctx context.Context, zone string, n int) error {
 	const onlooker = "onlooker"
 	if _, err := b.Control(ctx, http.MethodPost, "/cloudflare/tokens", map[string]string{"value": onlooker}); err != nil {
 		return err
 	}
-	zones, err := harness.Call(ctx, http.MethodGet, b.CloudflareURL+"/zones", onlooker, nil)
+	zones, err := harness.Call(ctx, http.MethodGet, b.CloudflareURL+"/zones?name="+zone, onlooker, nil)
 	if err != nil {
 		return err
 	}

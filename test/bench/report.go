@@ -73,6 +73,21 @@ func (rs results) print(w io.Writer) {
 		row(name, "Their restart", f("%d writes, %d listed", r.RestartWrites, r.RestartListings), "", "no write, one listing a zone",
 			r.RestartWrites == 0 && r.RestartListings == l.zones)
 	}
+	for _, form := range []form{asZoneFile, asRecords} {
+		name := "groups-" + strings.ToLower(string(form))
+		r, alone, both := rs[name], rs[name+"-small"], name+" "+name+"-small"
+		timed(name, f("%d sets in %d groups with `%s`, all answered by BIND", r.Groups*r.GroupSets, r.Groups, form), r.Answered, r.Floor, "nsupdate", 2)
+		timed(name, "The same, all Ready", r.Ready, r.Floor, "nsupdate", 0)
+		timed(both, "One edited Record in that zone, to its answer, median", r.Single, alone.Single, "alone in a zone", 3)
+		timed(both, f("One edited set of a group of %d in that zone, the same", r.GroupSets), r.GroupEdit, alone.GroupEdit, "the group alone in a zone", 3)
+		row(name, "Their peak memory, a restart and a second listing included", f("%d MiB", r.PeakMiB), "", "≤ 400 MiB", r.PeakMiB <= 400)
+		row(name, "Their restart", f("%d writes to BIND, %d to Kubernetes", r.RestartWrites, r.RestartKubeWrites), "", "no write",
+			r.RestartWrites+r.RestartKubeWrites == 0)
+		row(name, "One outside edit in that zone, until it is repaired", f("%d AXFR, %d IXFR", r.AXFRs, r.IXFRs), "", "IXFR only", r.AXFRs == 0 && r.IXFRs > 0)
+	}
+	gc := rs["groups-cloudflare"]
+	row("groups-cloudflare", f("Cloudflare calls to create %d sets in %d groups", gc.Groups*gc.GroupSets, gc.Groups),
+		f("%d, %d throttled", gc.Calls, gc.Throttled), "", "≤ 400, none throttled", gc.Calls <= 400 && gc.Throttled == 0)
 	xr := rs["composites"]
 	row("composites", "1,000 DNSRecords, all Ready", seconds(xr.Ready), "", "", true)
 	row("composites", "Their peak memory", f("provider %d MiB, function %d MiB", xr.PeakMiB, xr.FunctionMiB), f("Crossplane core: %d MiB", xr.CoreMiB), "", true)
