@@ -71,7 +71,7 @@ type result struct {
 	Groups, GroupSets int
 	// Floor is Answered for nsupdate, and GroupEdit is Single for a set of a group.
 	Floor, GroupEdit  time.Duration
-	RestartKubeWrites int
+	RestartKubeWrites harness.Writes
 	// AXFRs and IXFRs are the transfers that one outside edit costs.
 	AXFRs, IXFRs int
 }

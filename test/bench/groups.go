@@ -276,11 +276,12 @@ func (b *bench) editGroup(g groups) (err error) {
 // restartGroups counts the writes of a new provider until it has listed the zone
 // twice. The second listing, which polls bring about, is made beside the first.
 func (b *bench) restartGroups(g groups) error {
-	log, err := b.followTransfers(g.zone)
-	if err := errors.Join(err, b.notePeak()); err != nil {
+	log, err1 := b.followTransfers(g.zone)
+	before, err2 := b.KubeWrites(b.ctx)
+	if err := errors.Join(err1, err2, b.notePeak()); err != nil {
 		return err
 	}
-	calls, writes, err := b.count(contender{calls: b.vendorCalls(onBind)}, func() error {
+	calls, _, err := b.count(contender{calls: b.vendorCalls(onBind)}, func() error {
 		if err := b.RestartProvider(b.ctx, func() error { return b.KillProvider(b.ctx) }, "managed/recordgroup", g.count); err != nil {
 			return err
 		}
@@ -293,7 +294,11 @@ func (b *bench) restartGroups(g groups) error {
 			return err
 		})
 	})
-	b.RestartWrites, b.RestartKubeWrites = calls.Writes, writes
+	if err != nil {
+		return err
+	}
+	after, err := b.KubeWrites(b.ctx)
+	b.RestartWrites, b.RestartKubeWrites = calls.Writes, harness.Writes{Objects: after.Objects - before.Objects, Events: after.Events - before.Events}
 	if err == nil && b.profile != "" {
 		err = b.saveProfile("heap?gc=1", ".restart.heap")
 	}

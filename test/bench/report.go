@@ -81,8 +81,9 @@ func (rs results) print(w io.Writer) {
 		timed(both, "One edited Record in that zone, to its answer, median", r.Single, alone.Single, "alone in a zone", 3)
 		timed(both, f("One edited set of a group of %d in that zone, the same", r.GroupSets), r.GroupEdit, alone.GroupEdit, "the group alone in a zone", 3)
 		row(name, "Their peak memory, a restart and a second listing included", f("%d MiB", r.PeakMiB), "", "≤ 400 MiB", r.PeakMiB <= 400)
-		row(name, "Their restart", f("%d writes to BIND, %d to Kubernetes", r.RestartWrites, r.RestartKubeWrites), "", "no write",
-			r.RestartWrites+r.RestartKubeWrites == 0)
+		// The events are anybody's, and the election of a leader makes one.
+		row(name, "Their restart", f("%d writes to BIND, %d to Frontage's objects", r.RestartWrites, r.RestartKubeWrites.Objects),
+			f("events in the cluster: %d", r.RestartKubeWrites.Events), "no write", r.RestartWrites+r.RestartKubeWrites.Objects == 0)
 		row(name, "One outside edit in that zone, until it is repaired", f("%d AXFR, %d IXFR", r.AXFRs, r.IXFRs), "", "IXFR only", r.AXFRs == 0 && r.IXFRs > 0)
 	}
 	gc := rs["groups-cloudflare"]
