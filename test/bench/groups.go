@@ -261,7 +261,16 @@ func (b *bench) editRecord() (err error) {
 	b.Single, err = b.edits("edit-record", name, r, func(value string) (client.Patch, error) {
 		return client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"forProvider": {"values": [%q]}}}`, value)), nil
 	})
-	return errors.Join(err, b.Kube.Delete(b.ctx, r), b.quiet())
+	if err := errors.Join(err, b.Kube.Delete(b.ctx, r)); err != nil {
+		return err
+	}
+	// Its deletion must not fall into the next measure.
+	return harness.Until(b.ctx, time.Minute, func() error {
+		if err := b.Kube.Get(b.ctx, client.ObjectKeyFromObject(r), r); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		return errors.New("the edited Record is still there")
+	})
 }
 
 // editGroup sends all the sets with each edit, as kubectl apply does.
