@@ -161,7 +161,8 @@ func (t *tally) submit(done func(error)) {
 			if outcome == nil || fault.Failed(err) && !fault.Failed(outcome) {
 				outcome = err
 			}
-			if left--; left == 0 {
+			left--
+			if left == 0 {
 				done(outcome)
 			}
 		})

@@ -117,7 +117,8 @@ func (c *Content) addRecord(r *dnsv1.GroupRecord, at Place) {
 		c.unplaced = append(c.unplaced, Problem{Place: at, Err: invalid("name", badName)})
 		return
 	}
-	if e.typ, badType = dns.ParseType(r.Type); badType != nil {
+	e.typ, badType = dns.ParseType(r.Type)
+	if badType != nil {
 		e.typ, e.flaw = dns.Type(r.Type), invalid("type", badType)
 	}
 	if r.Ownership != "" || r.Adopt != "" || r.Cloudflare != nil || r.Route53 != nil {

@@ -165,7 +165,8 @@ func (t Target) at(name string) plan.Desired {
 func (t Target) publication(e *entry) (plan.Desired, error) {
 	d, request := t.at(e.name), requestOf(t.group, e)
 	var err error
-	if d.Spec, err = specOf(e, t.Marker(), t.info); e.flaw != nil {
+	d.Spec, err = specOf(e, t.Marker(), t.info)
+	if e.flaw != nil {
 		return d, err
 	}
 	if err = cmp.Or(t.conn.Check(request), err); err != nil {
