@@ -20,19 +20,23 @@ import (
 // held is what the brake holds already.
 type held struct {
 	all []*configv1.HeldDeletion
-	// byName has the sets by their zone's key and their name.
-	byName map[[2]string][]brake.Set
+	// byZone has the sets by their zone's key and their name.
+	byZone map[string]map[string][]brake.Set
 	// forbidden is set if it is empty because the user may not list them.
 	forbidden bool
 }
 
-func (h held) at(_ context.Context, z *zonesync.Zone, name string) []brake.Set {
-	return h.byName[[2]string{z.Key(), name}]
+func (h held) in(_ context.Context, z *zonesync.Zone) map[string][]brake.Set {
+	return h.byZone[z.Key()]
+}
+
+func (h held) at(ctx context.Context, z *zonesync.Zone, name string) []brake.Set {
+	return h.in(ctx, z)[name]
 }
 
 func (p *planner) readHeld(ctx context.Context) error {
 	l, err := p.list(ctx, configv1.GroupVersion.WithKind(configv1.HeldDeletionKind), "")
-	p.held = held{byName: map[[2]string][]brake.Set{}, forbidden: errors.Is(err, fault.Forbidden)}
+	p.held = held{byZone: map[string]map[string][]brake.Set{}, forbidden: errors.Is(err, fault.Forbidden)}
 	if p.held.forbidden || errors.Is(err, fault.Unsupported) {
 		return nil
 	} else if err != nil {
@@ -40,9 +44,13 @@ func (p *planner) readHeld(ctx context.Context) error {
 	}
 	p.held.all, err = convertAll[configv1.HeldDeletion](l)
 	for _, h := range p.held.all {
+		byName := p.held.byZone[h.Spec.ZoneKey]
+		if byName == nil {
+			byName = map[string][]brake.Set{}
+			p.held.byZone[h.Spec.ZoneKey] = byName
+		}
 		for _, s := range h.Spec.Sets {
-			key := [2]string{h.Spec.ZoneKey, s.Name}
-			p.held.byName[key] = append(p.held.byName[key], policy.BrakedSet(s))
+			byName[s.Name] = append(byName[s.Name], policy.BrakedSet(s))
 		}
 	}
 	return err
@@ -54,13 +62,16 @@ type deletion struct {
 	zone  *zonesync.Zone
 	brake brake.Settings
 	set   brake.Set
+	// part is whether it is one owner's values of a set.
+	part bool
 }
 
 // handedOver reports whether a successor has the set's place in the end. The provider then makes one write of both.
+// A part does not succeed a part, since neither waits for the other.
 func (d deletion) handedOver(after *dns.Snapshot) bool {
 	return slices.ContainsFunc(after.At(d.set.Name), func(s dns.RRSet) bool {
 		displaces := s.Type != d.set.Type && (s.Type == dns.CNAME || d.set.Type == dns.CNAME) && !s.Vendor.Proxied && s.Name != after.Zone()
-		return len(s.Values) > 0 && (s.Type == d.set.Type && s.ID == d.set.ID || displaces)
+		return len(s.Values) > 0 && (s.Type == d.set.Type && s.ID == d.set.ID && (!d.part || s.Part == nil && s.Marker != "") || displaces)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 func object(kind, metadata, spec string) string {
 	group := "frontage.crossplane.io"
 	switch {
-	case kind == "Record" || kind == "Zone":
+	case kind == "Record" || kind == "RecordGroup" || kind == "Zone":
 		group = "dns.frontage.m.crossplane.io"
 	case kind == "Tunnel":
 		group = "cloudflare.frontage.m.crossplane.io"

@@ -101,7 +101,8 @@ func (c *checker) blame(m manifest, err error) {
 			message = inFieldsOf(m.GetKind(), message)
 		}
 		field, _, _ := strings.Cut(message, ":")
-		if !slices.Contains(c.refused[m.ref()], field) {
+		// The schema's rules on ownership are about the set as a whole.
+		if refused := c.refused[m.ref()]; !slices.Contains(refused, field) && !slices.Contains(refused, strings.TrimSuffix(field, ".ownership")) {
 			c.Mistakes = append(c.Mistakes, m.finding(field, message))
 		}
 	}

@@ -21,13 +21,14 @@ import (
 
 var (
 	recordKind       = dnsv1.GroupVersion.WithKind(dnsv1.RecordKind)
+	groupKind        = dnsv1.GroupVersion.WithKind(dnsv1.RecordGroupKind)
 	zoneKind         = dnsv1.GroupVersion.WithKind(dnsv1.ZoneKind)
 	compositeKind    = compositev1.GroupVersion.WithKind("DNSRecord")
 	claimKind        = compositev1.GroupVersion.WithKind("DNSRecordClaim")
 	serviceKind      = compositev1.GroupVersion.WithKind("PublicService")
 	serviceClaimKind = compositev1.GroupVersion.WithKind("PublicServiceClaim")
 
-	plannedKinds = []schema.GroupVersionKind{recordKind, compositeKind, claimKind, serviceKind, serviceClaimKind}
+	plannedKinds = []schema.GroupVersionKind{recordKind, groupKind, compositeKind, claimKind, serviceKind, serviceClaimKind}
 )
 
 const pageSize = 1000

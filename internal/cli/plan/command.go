@@ -27,7 +27,7 @@ type Command struct {
 
 // Help gives examples.
 func (*Command) Help() string {
-	return `It reads Records, DNSRecords, PublicServices and their claims from up to 16 MiB of YAML or JSON, and skips other kinds. ` +
+	return `It reads Records, RecordGroups, DNSRecords, PublicServices and their claims from up to 16 MiB of YAML or JSON, and skips other kinds. ` +
 		`It writes nothing, to the cluster or to a vendor.
 
 It exits 0 if nothing would change, 2 if something would, and 1 on an error. A conflict or a refusal also gives 1, even beside changes.

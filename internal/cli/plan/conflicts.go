@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"golang.org/x/net/publicsuffix"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/dns/backend/all"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/policy"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -27,28 +27,26 @@ type zoneOfConfig struct {
 	zone   string
 }
 
-// checkSets checks the values of each Record, and publishes them all in zones that start empty.
+// checkSets checks the values of each Record, and publishes them and the sets of groups in zones that start empty.
 func (c *checker) checkSets(objects []manifest) {
 	wants := c.wants(objects)
 	for _, w := range wants {
+		if w.record == nil {
+			continue
+		}
 		if _, zone, _, err := record.AddressOf(w.record); err == nil && zone != "" && zone != unknownZone && !c.lists(w.config) {
 			c.know(w.config, zone)
 		}
 	}
 	zones, names := map[zoneOfConfig][]*want{}, map[string][]*want{}
 	for i, w := range wants {
-		w.record.CreationTimestamp = metav1.NewTime(time.Unix(int64(i), 0))
-		zone, err := c.declare(w)
-		c.blame(w.manifest, err)
-		if err != nil || w.apart || w.record.OnlyObserves() || policy.Paused(w.record) || len(c.refused[w.ref()]) > 0 {
+		if w.record != nil && !c.checkRecord(w) {
 			continue
 		}
-		key := zoneOfConfig{w.config, zone}
+		w.live.Created = time.Unix(int64(i), 0)
+		key := zoneOfConfig{w.config, w.zone}
 		zones[key] = append(zones[key], w)
-		if zone != unknownZone {
-			if remark := record.RemarkOnName(w.record); remark != "" {
-				c.warn(w, "spec.forProvider.name", remark)
-			}
+		if w.zone != unknownZone {
 			names[w.desired.Set.Name] = append(names[w.desired.Set.Name], w)
 		}
 	}
@@ -58,6 +56,20 @@ func (c *checker) checkSets(objects []manifest) {
 	for _, wants := range names {
 		c.warnOfRivals(wants)
 	}
+}
+
+// checkRecord checks a Record by itself, and reports whether it can be compared with others.
+func (c *checker) checkRecord(w *want) bool {
+	var err error
+	w.zone, err = c.declare(w)
+	c.blame(w.manifest, err)
+	if err != nil || w.apart || w.record.OnlyObserves() || policy.Paused(w.record) || len(c.refused[w.ref()]) > 0 {
+		return false
+	}
+	if remark := record.RemarkOnName(w.record); remark != "" && w.zone != unknownZone {
+		c.warn(w, "spec.forProvider.name", remark)
+	}
+	return true
 }
 
 // lists reports whether a config is in the files, with all its zones.
@@ -88,14 +100,20 @@ func (c *checker) declare(w *want) (string, error) {
 			return zone, unlisted
 		}
 		first = cmp.Or(first, err)
-		// deSEC lowers a domain's least TTL on request.
 		caps.MinTTL = 0
-		if c.configs[w.config] != nil && c.configs[w.config].GetSpec().DeSEC != nil && c.declareIn(w, zone, caps) == nil {
-			c.warn(w, "spec.forProvider.ttl", err.Error()+", unless the domain has an exception")
+		if c.makesExceptions(w.config) && c.declareIn(w, zone, caps) == nil {
+			c.warn(w, "spec.forProvider.ttl", err.Error()+unlessExcepted)
 			return zone, unlisted
 		}
 	}
 	return zone, fault.Join(unlisted, first)
+}
+
+const unlessExcepted = ", unless the domain has an exception"
+
+// makesExceptions reports whether a config's vendor lowers a domain's least TTL on request, as deSEC does.
+func (c *checker) makesExceptions(config providerconfig.Ref) bool {
+	return c.configs[config] != nil && c.configs[config].GetSpec().DeSEC != nil
 }
 
 func (c *checker) declareIn(w *want, zone string, caps backend.Capabilities) (err error) {
@@ -125,7 +143,7 @@ func likelyZone(name string, t dns.Type) string {
 }
 
 // capabilities returns those of each kind of zone at a Record's vendor or, if that is unknown, ones without limits.
-func (c *checker) capabilities(w *want, t dns.Type) (variants []backend.Capabilities) {
+func (c *checker) capabilities(w *want, types ...dns.Type) (variants []backend.Capabilities) {
 	if cfg := c.configs[w.config]; cfg != nil && !w.anyVendor {
 		for _, d := range all.Drivers() {
 			for _, v := range d.Variants {
@@ -139,12 +157,12 @@ func (c *checker) capabilities(w *want, t dns.Type) (variants []backend.Capabili
 		return variants
 	}
 	return []backend.Capabilities{{
-		Backend: "DNS", Types: []dns.Type{t}, MaxTTL: math.MaxInt32, MaxValueBytes: math.MaxUint16, MaxSetBytes: math.MaxInt32,
+		Backend: "DNS", Types: types, MaxTTL: math.MaxInt32, MaxValueBytes: math.MaxUint16, MaxSetBytes: math.MaxInt32,
 		ApexCNAME: true, Cloudflare: true, Route53: true,
 	}}
 }
 
-// publish runs the provider's planner on the Records of a zone, in the files' order.
+// publish runs the provider's planner on the sets of a zone, in the files' order.
 func (c *checker) publish(in zoneOfConfig, wants []*want) {
 	s, lives := dns.ByOwner(in.zone, nil, false), map[string][]plan.Live{}
 	for _, w := range wants {
@@ -179,7 +197,7 @@ func (c *checker) unanswered(w *want, why error, s *dns.Snapshot, written map[st
 	switch hider, hidden := s.Hider(w.desired.Set.Name, w.desired.Set.Type); {
 	case !hidden:
 		c.Mistakes = append(c.Mistakes, w.conflict(why, written[w.desired.Set.Name]))
-	case hider.Type != dns.NS || c.lists(w.config) || w.record.ForProvider.Zone != "":
+	case hider.Type != dns.NS || c.lists(w.config) || w.record == nil || w.record.ForProvider.Zone != "":
 		c.Mistakes = append(c.Mistakes, w.conflict(why, written[hider.Name]))
 	case w.config.Kind == "":
 		c.Warnings = append(c.Warnings, w.conflict(fmt.Errorf("unless a config lists the zone %s, %w", hider.Name, why), written[hider.Name]))
@@ -189,34 +207,71 @@ func (c *checker) unanswered(w *want, why error, s *dns.Snapshot, written map[st
 	}
 }
 
-// conflict returns a finding at a Record's name, with the places of a few others that bear on it.
+// conflict returns a finding at a Record's name or a group's set, with the places of a few others that bear on it.
 func (w *want) conflict(why error, others []*want) Finding {
-	message := inFieldsOf(w.GetKind(), why.Error())
 	var places []string
 	for _, other := range others {
 		if other != w && len(places) < 3 {
-			places = append(places, other.at("").String())
+			places = append(places, other.start().String())
 		}
 	}
 	if len(places) > 0 {
-		message += " (see " + strings.Join(places, ", ") + ")"
+		why = fmt.Errorf("%w (see %s)", why, strings.Join(places, ", "))
 	}
-	return w.finding(inFieldsOf(w.GetKind(), "spec.forProvider.name"), message)
+	if w.record == nil {
+		return w.problem(recordgroup.Problem{Place: w.place, Err: why})
+	}
+	return w.finding(inFieldsOf(w.GetKind(), "spec.forProvider.name"), inFieldsOf(w.GetKind(), why.Error()))
 }
 
-// warnOfRivals compares the Records at one name whose configs may turn out to be the same.
+// start returns where the files have a want.
+func (w *want) start() Source {
+	if w.record == nil {
+		return w.atSet(w.place)
+	}
+	return w.at("")
+}
+
+// warnOfRivals compares the sets at one name whose configs may turn out to be the same, or to lead to one zone.
 func (c *checker) warnOfRivals(wants []*want) {
 	for i, w := range wants {
-		rivals := slices.DeleteFunc(slices.Clone(wants[:i]), func(o *want) bool {
-			a, b := w.desired.Set, o.desired.Set
-			beside := (a.Type == dns.CNAME) != (b.Type == dns.CNAME)
-			clash := beside || a.SameKey(b) && (w.desired.Owner.Holder != o.desired.Owner.Holder || !a.SameAnswers(b))
-			return !clash || o.ref() == w.ref() || o.config == w.config || o.config.Kind != "" && w.config.Kind != ""
-		})
-		if len(rivals) > 0 {
+		var unknown, sharing []*want
+		for _, o := range wants[:i] {
+			switch {
+			case o.ref() == w.ref(), o.config == w.config, !w.clashes(o):
+			case o.config.Kind == "" || w.config.Kind == "":
+				unknown = append(unknown, o)
+			case o.zone == w.zone && c.sharesWith(w.config, o.config) && c.sharesWith(o.config, w.config):
+				sharing = append(sharing, o)
+			}
+		}
+		if len(unknown) > 0 {
 			why := fmt.Errorf("another object wants %s too, which may be a conflict if both get the same config: name the configs, or add them to the files",
 				w.desired.Set.Name)
-			c.Warnings = append(c.Warnings, w.conflict(why, rivals))
+			c.Warnings = append(c.Warnings, w.conflict(why, unknown))
+		}
+		if len(sharing) > 0 {
+			why := fmt.Errorf("an installation in the config's shareWith wants %s too, which is a conflict if both write to one zone: "+
+				"give both ownership: Values and values that work together, or use another name", w.desired.Set.Name)
+			c.Warnings = append(c.Warnings, w.conflict(why, sharing))
 		}
 	}
+}
+
+// clashes reports whether two sets at one name cannot both be in a zone.
+func (w *want) clashes(o *want) bool {
+	a, b := w.desired.Set, o.desired.Set
+	switch {
+	case !a.SameKey(b):
+		return (a.Type == dns.CNAME) != (b.Type == dns.CNAME)
+	case w.desired.Sharing == plan.ByValue && o.desired.Sharing == plan.ByValue:
+		return dns.CheckTogether(dns.Union(a, b)) != nil
+	}
+	return w.desired.Owner.Holder != o.desired.Owner.Holder || !a.SameAnswers(b)
+}
+
+// sharesWith reports whether a config of the files names the installation of another.
+func (c *checker) sharesWith(config, other providerconfig.Ref) bool {
+	a, b := c.configs[config], c.configs[other]
+	return a != nil && b != nil && a.GetSpec().OwnerID != b.GetSpec().OwnerID && slices.Contains(a.GetSpec().ShareWith, b.GetSpec().OwnerID)
 }

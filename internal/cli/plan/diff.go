@@ -75,10 +75,20 @@ func (r Resource) heading() string {
 		action = "leave"
 	}
 	text := fmt.Sprintf("%s %s %s/%s", action, r.Kind, r.Namespace, r.Name)
+	if r.Type != "" {
+		text += ": " + r.FQDN + " " + r.Type
+	}
 	if r.Config != "" {
 		text += " through " + r.Config
 	}
-	return fmt.Sprintf("%s (%s)", text, r.Source)
+	place := r.Source.String()
+	if r.Field != "" {
+		place += ", " + strings.TrimPrefix(r.Field, "spec.forProvider.")
+	}
+	if r.ZoneFileLine > 0 {
+		place += fmt.Sprint(" line ", r.ZoneFileLine)
+	}
+	return fmt.Sprintf("%s (%s)", text, place)
 }
 
 // diff marks each line as going, coming or staying.
@@ -117,6 +127,12 @@ func (w Write) diff() (lines []string) {
 func (s Set) lines() (lines []string) {
 	for _, v := range s.Values {
 		lines = append(lines, fmt.Sprintf("%s %d %s %s", s.Name, s.TTL, s.Type, v))
+	}
+	if s.Ownership != "" {
+		lines = append(lines, "ownership: "+string(s.Ownership))
+	}
+	if s.AskedTTL != 0 {
+		lines = append(lines, fmt.Sprint("asks for the TTL ", s.AskedTTL))
 	}
 	if s.Cloudflare != nil {
 		lines = append(lines, settings("cloudflare", s.Cloudflare))

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/frontage-io/frontage/internal/cli"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
@@ -52,6 +53,21 @@ func newDocument(name string, line int, text []byte, isJSON bool) *document {
 
 // at returns the place of a field such as spec.values[1], or of as much of it as is there.
 func (m manifest) at(field string) Source {
+	at, _ := m.find(field)
+	return at
+}
+
+// atSet returns the place of a group's set. Only a literal block has a zone file's lines as they are.
+func (m manifest) atSet(p recordgroup.Place) Source {
+	at, value := m.find(p.Field())
+	if p.Line > 0 && value != nil && value.Style&yamlv3.LiteralStyle != 0 {
+		at.Line = m.doc.line + value.Line - 1 + int(p.Line)
+	}
+	return at
+}
+
+// find is at, and also returns the field's value if it is there.
+func (m manifest) find(field string) (Source, *yamlv3.Node) {
 	node := m.doc.tree()
 	line := node.Line
 	for _, step := range strings.FieldsFunc(m.path+"."+field, func(r rune) bool { return strings.ContainsRune(".[]", r) }) {
@@ -61,7 +77,7 @@ func (m manifest) at(field string) Source {
 		}
 		line = label.Line
 	}
-	return Source{File: m.doc.file, Line: m.doc.line + line - 1}
+	return Source{File: m.doc.file, Line: m.doc.line + line - 1}, node
 }
 
 func descend(n *yamlv3.Node, step string) (label, value *yamlv3.Node) {

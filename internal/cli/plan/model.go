@@ -9,7 +9,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/source/record"
 )
 
-// An Action is what applying does for one Record.
+// An Action is what applying does for one Record, or one set of a group.
 type Action string
 
 // Actions.
@@ -46,7 +46,7 @@ type Brake struct {
 	Approved bool `json:"approved"`
 }
 
-// A Resource is an object of the files and one of its Records, if it has any.
+// A Resource is an object of the files and one of its Records or sets, if it has any.
 type Resource struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
@@ -59,6 +59,13 @@ type Resource struct {
 	Config string `json:"config,omitempty"`
 	Zone   string `json:"zone,omitempty"`
 	FQDN   string `json:"fqdn,omitempty"`
+
+	// Type is that of a group's set. Field and ZoneFileLine are where the spec has the set, unless it has left.
+	Type         string `json:"type,omitempty"`
+	Field        string `json:"field,omitempty"`
+	ZoneFileLine int32  `json:"zoneFileLine,omitempty"`
+	// Unchanged is the number of a group's sets that have no Resource of their own.
+	Unchanged int `json:"unchanged,omitempty"`
 
 	Action  Action  `json:"action"`
 	Reason  string  `json:"reason,omitempty"`
@@ -98,10 +105,20 @@ type Set struct {
 	Marker     string                  `json:"marker,omitempty"`
 	Cloudflare *dnsv1.CloudflareRecord `json:"cloudflare,omitempty"`
 	Route53    *dnsv1.Route53Settings  `json:"route53,omitempty"`
+	// Ownership is Values if these are one owner's values alone. AskedTTL is that owner's, if the set has another.
+	Ownership dnsv1.Ownership `json:"ownership,omitempty"`
+	AskedTTL  int32           `json:"askedTTL,omitempty"`
 }
 
 func setOf(s dns.RRSet) Set {
 	set := Set{Name: s.Name, Type: string(s.Type), TTL: s.TTL, Values: append([]string{}, s.Texts()...), Marker: string(s.Marker)}
+	if s.Part != nil && s.Marker != "" {
+		set.Ownership = dnsv1.OwnsValues
+		s.Vendor.Comment, s.Vendor.Tags = "", nil // They are the whole set's.
+		if s.Part.TTL != s.TTL {
+			set.AskedTTL = s.Part.TTL
+		}
+	}
 	set.Cloudflare, set.Route53 = record.VendorSettings(s)
 	return set
 }
@@ -119,10 +136,20 @@ func writeOf(c dns.Change) Write {
 
 func resultOf(entries []*entry) Result {
 	r := Result{Resources: []Resource{}, Summary: map[Action]int{None: 0, Create: 0, Change: 0, Adopt: 0, Delete: 0, Conflict: 0, Refuse: 0}}
-	for _, e := range entries {
+	add := func(e *entry, count int) {
 		e.Changes = append([]Write{}, e.Changes...)
 		r.Resources = append(r.Resources, e.Resource)
-		r.Summary[e.Action]++
+		r.Summary[e.Action] += count
+	}
+	for _, e := range entries {
+		if e.group != nil && e.Action == None && e.Message == "" {
+			add(e, e.Unchanged)
+		} else {
+			add(e, 1)
+		}
+		for _, set := range e.group.listed() {
+			add(set, 1)
+		}
 	}
 	return r
 }
@@ -132,7 +159,7 @@ func (r Result) exit() error {
 	switch {
 	case r.Summary[Conflict]+r.Summary[Refuse] > 0:
 		return cli.Failed
-	case r.Summary[None] < len(r.Resources):
+	case r.Summary[Create]+r.Summary[Change]+r.Summary[Adopt]+r.Summary[Delete] > 0:
 		return cli.Changes
 	default:
 		return nil

@@ -10,6 +10,7 @@ import (
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
@@ -61,4 +62,59 @@ func (p *planner) declare(o *unstructured.Unstructured) error {
 		p.zones[name] = append(p.zones[name], *z)
 	}
 	return nil
+}
+
+// readGroups reads the live RecordGroups. As with Zones, the kind may not be active, and the user need not be allowed to read it.
+func (p *planner) readGroups(ctx context.Context) error {
+	const assumed = "a set that a group of another namespace holds looks left behind, though adopt will not take it"
+	all, err := p.listOrAssume(ctx, groupKind, assumed)
+	if errors.Is(err, fault.Unsupported) {
+		all = &listing{}
+	} else if err != nil {
+		return err
+	}
+	items := all.items
+	for _, namespace := range p.namespaces {
+		own := &listing{byName: map[string]*unstructured.Unstructured{}}
+		for _, o := range all.items {
+			if o.GetNamespace() == namespace {
+				own.items, own.byName[o.GetName()] = append(own.items, o), o
+			}
+		}
+		if all.forbidden {
+			switch l, err := p.list(ctx, groupKind, namespace); {
+			case errors.Is(err, fault.Forbidden):
+				p.notef("Warning: you may not list the RecordGroups of %s either, so the plan takes it to have none.", namespace)
+			case err == nil:
+				own, items = l, append(items, l.items...)
+			case !errors.Is(err, fault.Unsupported):
+				return err
+			}
+		}
+		p.listings[scope{groupKind, namespace}] = own
+	}
+	for _, o := range items {
+		g, err := convert[dnsv1.RecordGroup](o)
+		if err != nil {
+			return err
+		}
+		p.putGroup(g)
+	}
+	return nil
+}
+
+func (p *planner) groupsOf(_ context.Context, zone string) ([]dnsv1.RecordGroup, error) {
+	return p.groups[zone], nil
+}
+
+func (p *planner) putGroup(g *dnsv1.RecordGroup) {
+	p.removeGroup(g)
+	zone := recordgroup.ZoneOf(g)
+	p.groups[zone] = append(p.groups[zone], *g)
+}
+
+// removeGroup looks at one zone only, since a group's cannot change.
+func (p *planner) removeGroup(g *dnsv1.RecordGroup) {
+	zone := recordgroup.ZoneOf(g)
+	p.groups[zone] = slices.DeleteFunc(p.groups[zone], func(o dnsv1.RecordGroup) bool { return o.Namespace == g.Namespace && o.Name == g.Name })
 }

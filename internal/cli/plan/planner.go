@@ -19,6 +19,7 @@ import (
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli/live"
 	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/policy"
@@ -42,6 +43,9 @@ type planner struct {
 	deletions    []deletion
 	compositions []*composition
 	peers        peers
+	// groups are as they would be after applying, by their zone.
+	groups       map[string][]dnsv1.RecordGroup
+	contents     recordgroup.Contents
 	entries      []*entry
 	surroundings map[string]*surroundings
 	// zones has the Zones of the files and, once asked for, of the cluster, by canonical name.
@@ -55,16 +59,17 @@ type planner struct {
 // An entry is a Resource while it is planned.
 type entry struct {
 	Resource
-	// record is nil if there is nothing more to plan.
+	// record and group are both nil if there is nothing more to plan.
 	record *dnsv1.Record
-	// dropped is whether the Record would be deleted, once its successors answer.
+	group  *group
+	// dropped is whether the object would be deleted, once its successors answer.
 	dropped    bool
 	successors []*entry
 }
 
 func newPlanner(session *live.Session, schemas schemaSource, p *progress) *planner {
 	return &planner{
-		zones:   map[string][]dnsv1.Zone{},
+		zones: map[string][]dnsv1.Zone{}, groups: map[string][]dnsv1.RecordGroup{},
 		session: session, progress: p, surroundings: map[string]*surroundings{}, connections: map[providerconfig.Ref]*providerconfig.Connection{},
 		cluster: cluster{
 			kube: session.Kube, schemas: schemas, notef: p.notef,
@@ -87,6 +92,9 @@ func (p *planner) plan(ctx context.Context, manifests []manifest) (result Result
 	p.namespaces = sets.List(namespaces)
 	p.peers, err = p.readRecords(ctx, p.namespaces)
 	if err != nil {
+		return result, err
+	}
+	if err := p.readGroups(ctx); err != nil {
 		return result, err
 	}
 	if err := p.expand(ctx, manifests); err != nil {
@@ -137,6 +145,8 @@ func (p *planner) expand(ctx context.Context, manifests []manifest) error {
 			p.add(of, nil).refuse(fault.Waiting.Errorf("it is being deleted: apply it once it is gone"))
 		case m.GroupVersionKind() == recordKind:
 			err = p.addRecord(ctx, of, stored)
+		case m.GroupVersionKind() == groupKind:
+			err = p.addGroup(of, m, stored)
 		case meta.IsPaused(stored):
 			p.add(of, nil).Message = paused
 		case isService(m.GetKind()):
@@ -174,10 +184,7 @@ func (p *planner) addRecord(ctx context.Context, of Resource, stored *unstructur
 	if err != nil {
 		return err
 	}
-	if r.CreationTimestamp.IsZero() {
-		// New Records are younger than any other, and are created in the files' order.
-		r.CreationTimestamp = metav1.NewTime(time.Date(9000, 1, 1, 0, 0, len(p.entries), 0, time.UTC))
-	}
+	p.date(&r.ObjectMeta)
 	if _, err := record.Resolve(ctx, p.kube, r); err != nil {
 		if unread, ok := errors.AsType[live.ReadError](err); ok {
 			return fmt.Errorf("cannot read its Zone: %w", unread)
@@ -193,6 +200,22 @@ func (p *planner) addRecord(ctx context.Context, of Resource, stored *unstructur
 	return nil
 }
 
+// date makes a new object younger than any other, as if they were created in the files' order.
+func (p *planner) date(o *metav1.ObjectMeta) {
+	if o.CreationTimestamp.IsZero() {
+		o.CreationTimestamp = metav1.NewTime(time.Date(9000, 1, 1, 0, 0, len(p.entries), 0, time.UTC))
+	}
+}
+
+// owner returns the Record or the group that is planned, and its config.
+func (e *entry) owner() (_ ownership.Ref, created time.Time, _ providerconfig.Ref) {
+	if g := e.group; g != nil {
+		return recordgroup.RefOf(g.RecordGroup), g.CreationTimestamp.Time, providerconfig.RefOf(g.RecordGroup)
+	}
+	ref := ownership.Ref{Kind: dnsv1.RecordKind, Namespace: e.record.Namespace, Name: e.record.Name}
+	return ref, e.record.CreationTimestamp.Time, providerconfig.RefOf(e.record)
+}
+
 func (e *entry) refuse(err error) {
 	e.Action, e.Reason, e.Message = Refuse, string(fault.ClassOf(err)), err.Error()
 	if errors.Is(err, fault.Conflict) {
@@ -204,7 +227,7 @@ func (e *entry) refuse(err error) {
 // inFieldsOf rewrites a message about a Record for the kind that composes it.
 func inFieldsOf(kind, message string) string {
 	switch {
-	case kind == dnsv1.RecordKind:
+	case kind == dnsv1.RecordKind, kind == dnsv1.RecordGroupKind:
 		return message
 	case isService(kind):
 		return strings.NewReplacer("spec.forProvider.name", "spec.hostname", "spec.providerConfigRef", "spec.dns.providerConfigRef",

@@ -46,12 +46,12 @@ func (s *pruneScope) String() string {
 	return text
 }
 
-// prune adds the Records of the live objects that the files lack.
+// prune adds the Records and RecordGroups of the live objects that the files lack.
 func (p *planner) prune(ctx context.Context, manifests []manifest) error {
 	if p.pruning == nil {
 		return nil
 	}
-	p.notef("Pruning Records, DNSRecords, PublicServices and their claims %s.", p.pruning)
+	p.notef("Pruning Records, RecordGroups, DNSRecords, PublicServices and their claims %s.", p.pruning)
 	kept := sets.New[ownership.Ref]()
 	for _, m := range manifests {
 		kept.Insert(m.ref())
@@ -103,6 +103,8 @@ func (p *planner) addPruned(o *unstructured.Unstructured) error {
 			return err
 		}
 		p.drop(of, r, nil)
+	case o.GroupVersionKind() == groupKind:
+		return p.dropGroup(of, o)
 	case len(children) == 0:
 		e := p.add(of, nil)
 		e.Action, e.Message = Delete, "it has no Record"

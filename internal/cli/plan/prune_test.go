@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
 
 	cloudflarev1 "github.com/frontage-io/frontage/apis/cloudflare/v1alpha1"
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
@@ -32,22 +33,27 @@ import (
 // filled is a Cloudflare zone with some sets.
 type filled struct {
 	backend.Backend
+	id   string
 	sets []dns.RRSet
 }
 
-func (filled) Zones(context.Context, []string) ([]backend.Zone, error) {
-	return []backend.Zone{{ID: "1", Name: "example.com", Capabilities: cloudflare.Driver().Variants[0].Capabilities}}, nil
+func (z filled) Zones(context.Context, []string) ([]backend.Zone, error) {
+	return []backend.Zone{{ID: z.id, Name: "example.com", Capabilities: cloudflare.Driver().Variants[0].Capabilities}}, nil
 }
 
 func (z filled) List(context.Context, backend.Zone) ([]dns.RRSet, error) { return z.sets, nil }
 
-// A scene is a cluster whose zone has a set for each Record, and files to plan against it.
+// A scene is a cluster whose zone has a set for each Record and the sets of each group, and files to plan against it.
 type scene struct {
 	config, cluster, files string
 	// held names a set of a Record that is gone, whose deletion is held.
 	held     string
 	prune    bool
 	selector string
+	// sets, if any, are in the zone in place of those of the Records.
+	sets []dns.RRSet
+	// noGroups, if set, is the answer to a listing of RecordGroups.
+	noGroups error
 }
 
 func must[T any](v T, err error) T {
@@ -68,33 +74,52 @@ func hosts(n int, metadata string) (text string) {
 	return text
 }
 
-func (s scene) plan(t *testing.T) Result {
+func (s scene) plan(t testing.TB) Result {
 	t.Helper()
-	scheme, vendor, p := runtime.NewScheme(), filled{}, &progress{streams: cli.Streams{Err: io.Discard}}
+	scheme, vendor, p := runtime.NewScheme(), filled{id: "1", sets: slices.Clone(s.sets)}, &progress{streams: cli.Streams{Err: io.Discard}}
 	must(0, errors.Join(configv1.AddToScheme(scheme), dnsv1.AddToScheme(scheme), cloudflarev1.AddToScheme(scheme)))
 	set := func(name, namespace, holder string) dns.RRSet {
 		marker := ownership.Mark("test", ownership.HolderOf("Record", namespace, holder))
 		return dns.RRSet{Name: name + ".example.com", Type: dns.A, TTL: 300, Values: []dns.Value{{Text: "192.0.2.1"}}, Marker: marker}
 	}
 	var objects []client.Object
-	config := object("ClusterProviderConfig", "default", "ownerID: test, zones: [{name: example.com}], access: [{namespaces: ['*']}], "+s.config)
+	const access = "access: [{namespaces: ['*'], types: [A, AAAA, CNAME, NS, TXT], adopt: true}], "
+	config := object("ClusterProviderConfig", "default", "ownerID: test, zones: [{name: example.com}], "+access+s.config)
 	for i, m := range must(parse([]file{{"cluster", []byte(config + s.cluster)}})) {
 		if i > 0 && m.GetNamespace() == "" {
 			m.SetNamespace("team")
 		}
-		if m.GroupVersionKind() == recordKind {
+		if m.GroupVersionKind() == recordKind && s.sets == nil {
 			vendor.sets = append(vendor.sets, set(m.GetName(), m.GetNamespace(), m.GetName()))
+		}
+		if m.GroupVersionKind() == groupKind {
+			vendor.sets = append(vendor.sets, setsOf(must(convert[dnsv1.RecordGroup](m.Unstructured)))...)
 		}
 		objects = append(objects, m.Unstructured)
 	}
 	if s.held != "" {
 		vendor.sets = append(vendor.sets, set(s.held, "team", "gone"))
 	}
-	kube := fake.NewClientBuilder().WithScheme(scheme).WithObjects(objects...).Build()
+	kube := fake.NewClientBuilder().WithScheme(scheme).WithObjects(objects...).WithInterceptorFuncs(interceptor.Funcs{
+		List: func(ctx context.Context, c client.WithWatch, l client.ObjectList, options ...client.ListOption) error {
+			if s.noGroups != nil && l.GetObjectKind().GroupVersionKind().Kind == "RecordGroupList" {
+				return s.noGroups
+			}
+			return c.List(ctx, l, options...)
+		},
+	}).Build()
 	pool := providerconfig.NewPool(providerconfig.Options{
 		Configs: kube, Zones: zonesync.NewManager(t.Context(), zonesync.Options{Poll: time.Minute}),
-		Drivers: []driver.Driver{{Settings: func(configv1.Vendors) *driver.Settings {
+		Drivers: []driver.Driver{{Settings: func(v configv1.Vendors) *driver.Settings {
+			if v.IONOS != nil {
+				return nil
+			}
 			return &driver.Settings{OpenDNS: func(driver.Env) (backend.Backend, error) { return vendor, nil }}
+		}}, {Name: "empty", Settings: func(v configv1.Vendors) *driver.Settings {
+			if v.IONOS == nil {
+				return nil
+			}
+			return &driver.Settings{OpenDNS: func(driver.Env) (backend.Backend, error) { return filled{id: "2"}, nil }}
 		}}},
 	})
 	if s.held != "" {

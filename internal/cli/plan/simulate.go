@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/policy"
@@ -23,37 +25,68 @@ type zoneCopy struct {
 }
 
 // simulate does on copies of the zones what the provider would: deletions
-// first, then the oldest Record first.
+// first, then the oldest object first.
 func (p *planner) simulate(ctx context.Context) error {
-	var dropped, waiting []*entry
+	var dropped, groups, waiting []*entry
 	for _, e := range p.entries {
-		if e.dropped {
+		switch {
+		case e.dropped:
 			dropped = append(dropped, e)
-		} else if e.record != nil {
+		case e.group != nil:
+			groups, waiting = append(groups, e), append(waiting, e)
+		case e.record != nil:
 			waiting = append(waiting, e)
 		}
 	}
 	if err := p.each(ctx, dropped, p.release); err != nil {
 		return err
 	}
-	slices.SortFunc(waiting, func(a, b *entry) int { return record.ByAge(a.record, b.record) })
-	// One change may clear the way for a Record that was in conflict.
-	for before := 0; len(waiting) != before; {
-		before = len(waiting)
+	if err := p.each(ctx, groups, p.vacate); err != nil {
+		return err
+	}
+	slices.SortFunc(waiting, byAge)
+	// One change may clear the way for a set that was in conflict.
+	for before, left := math.MaxInt, math.MaxInt-1; left < before; {
 		if err := p.each(ctx, waiting, p.reconcile); err != nil {
 			return err
 		}
-		waiting = slices.DeleteFunc(waiting, func(e *entry) bool { return e.Action != Conflict })
+		waiting = slices.DeleteFunc(waiting, func(e *entry) bool { return e.conflicts() == 0 })
+		before, left = left, 0
+		for _, e := range waiting {
+			left += e.conflicts()
+		}
 	}
 	for _, e := range p.entries {
-		if e.dropped || e.record == nil || e.Action == Conflict || e.Action == Refuse {
-			continue
+		var err error
+		switch {
+		case e.dropped, e.Action == Conflict, e.Action == Refuse:
+		case e.group != nil:
+			err = p.reviewGroup(ctx, e)
+		case e.record != nil:
+			err = p.review(ctx, e)
 		}
-		if err := p.review(ctx, e); err != nil {
+		if err != nil {
 			return fmt.Errorf("%s: %s %s: %w", e.Source, e.Kind, e.Name, err)
 		}
 	}
 	return nil
+}
+
+func byAge(a, b *entry) int {
+	refA, createdA, _ := a.owner()
+	refB, createdB, _ := b.owner()
+	return cmp.Or(createdA.Compare(createdB), refA.Compare(refB))
+}
+
+// conflicts returns how many of an entry's sets are in conflict.
+func (e *entry) conflicts() int {
+	switch {
+	case e.Action == Conflict:
+		return 1
+	case e.group != nil:
+		return e.group.count(Conflict)
+	}
+	return 0
 }
 
 // review says how a Record stands among the other names once all changes are made, whatever their order.
@@ -82,8 +115,9 @@ func (p *planner) review(ctx context.Context, e *entry) error {
 // each notes a refusal in its entry. Any other error ends the plan, since a part of one would mislead.
 func (p *planner) each(ctx context.Context, entries []*entry, plan func(context.Context, *providerconfig.Connection, *entry) error) error {
 	for i, e := range entries {
-		p.progress.set("Planning Record %d of %d", i+1, len(entries))
-		conn, err := p.connect(ctx, providerconfig.RefOf(e.record))
+		p.progress.set("Planning object %d of %d", i+1, len(entries))
+		_, _, config := e.owner()
+		conn, err := p.connect(ctx, config)
 		if err == nil {
 			e.Action, e.Reason, e.Message = None, "", ""
 			if err = plan(ctx, conn, e); fault.ClassOf(err).Refusal() {
@@ -94,11 +128,16 @@ func (p *planner) each(ctx context.Context, entries []*entry, plan func(context.
 		if err != nil {
 			return fmt.Errorf("%s: %s %s: %w", e.Source, e.Kind, e.Name, err)
 		}
-		if len(e.Changes) > 0 && policy.ReadOnly(conn.Spec) {
-			e.Reason, e.Message = string(fault.ReadOnly), fmt.Sprintf("this waits while %s is ReadOnly", conn.Ref)
-		}
+		e.noteMode(conn)
 	}
 	return nil
+}
+
+// noteMode says that an entry's changes wait, if its config is ReadOnly.
+func (e *entry) noteMode(conn *providerconfig.Connection) {
+	if len(e.Changes) > 0 && policy.ReadOnly(conn.Spec) {
+		e.Reason, e.Message = string(fault.ReadOnly), fmt.Sprintf("this waits while %s is ReadOnly", conn.Ref)
+	}
 }
 
 func (p *planner) connect(ctx context.Context, ref providerconfig.Ref) (conn *providerconfig.Connection, err error) {
@@ -123,10 +162,22 @@ func (p *planner) copyOf(ctx context.Context, zone *zonesync.Zone) (*dns.Snapsho
 }
 
 func (p *planner) targets() record.Planner {
-	return record.Planner{Peers: p, Pool: p.session.Pool, Braked: p.held.at}
+	records, _ := p.planners()
+	return records
+}
+
+// planners returns the provider's planners, each of which knows the other's owners.
+func (p *planner) planners() (record.Planner, recordgroup.Planner) {
+	records := record.Planner{Peers: p, Pool: p.session.Pool, Braked: p.held.at}
+	groups := recordgroup.Planner{Groups: p.groupsOf, Contents: &p.contents, Pool: p.session.Pool, Braked: p.held.in}
+	records.Others, groups.Others = groups.Source(), records.Source()
+	return records, groups
 }
 
 func (p *planner) reconcile(ctx context.Context, conn *providerconfig.Connection, e *entry) error {
+	if e.group != nil {
+		return p.reconcileGroup(ctx, conn, e)
+	}
 	t, err := p.targets().Target(ctx, conn, e.record)
 	if err != nil {
 		return err
@@ -137,23 +188,12 @@ func (p *planner) reconcile(ctx context.Context, conn *providerconfig.Connection
 		return err
 	}
 	v := t.Plan(s)
-	action := Create
-	if v.Exists {
-		action = Change
+	action, heldBack, err := actionFor(v, e.record.Allows(policy.ActionFor(v.Exists)))
+	e.Message = heldBack
+	if err != nil || heldBack != "" {
+		return err
 	}
-	switch allowed := e.record.Allows(policy.ActionFor(v.Exists)); {
-	case v.Refusal != nil:
-		return v.Refusal
-	case !allowed && !v.Exists:
-		return fault.Waiting.Errorf("the set does not exist: create it at the vendor, or add Create to spec.managementPolicies")
-	case len(v.Changes) == 0:
-	case !allowed:
-		e.Message = fmt.Sprintf("spec.managementPolicies lacks Update, which holds this back: %s", v.Changes[0])
-		return nil
-	case v.Adopting && v.Exists:
-		action = Adopt
-	}
-	if err := p.replay(e, s, t); err != nil {
+	if err := p.replay(e, s, t.Zone, t.Brake(), t.Plan); err != nil {
 		return err
 	}
 	p.targets().Locate(ctx, e.record, t, v.Set)
@@ -164,12 +204,29 @@ func (p *planner) reconcile(ctx context.Context, conn *providerconfig.Connection
 	return err
 }
 
+// actionFor returns what the changes of a verdict on a wanted set amount to, or why they are held back or refused.
+func actionFor(v plan.Verdict, allowed bool) (_ Action, heldBack string, refusal error) {
+	switch {
+	case v.Refusal != nil:
+		return None, "", v.Refusal
+	case !allowed && !v.Exists:
+		return None, "", fault.Waiting.Errorf("the set does not exist: create it at the vendor, or add Create to spec.managementPolicies")
+	case !allowed && len(v.Changes) > 0:
+		return None, fmt.Sprintf("spec.managementPolicies lacks Update, which holds this back: %s", v.Changes[0]), nil
+	case !v.Exists:
+		return Create, "", nil
+	case v.Adopting:
+		return Adopt, "", nil
+	}
+	return Change, "", nil
+}
+
 // do adds the writes of follow-ups to an entry.
 func (p *planner) do(ctx context.Context, e *entry, followUps record.FollowUps) error {
 	for _, f := range followUps.Due {
 		s, err := p.copyOf(ctx, f.Zone)
 		if err == nil {
-			err = p.replay(e, s, f.Target)
+			err = p.replay(e, s, f.Zone, f.Brake(), f.Plan)
 		}
 		if err != nil {
 			return err
@@ -192,6 +249,9 @@ func (p *planner) mayAnswer(ctx context.Context, e *entry) bool {
 }
 
 func (p *planner) release(ctx context.Context, conn *providerconfig.Connection, e *entry) error {
+	if e.group != nil {
+		return p.releaseGroup(ctx, conn, e)
+	}
 	if policy.Paused(e.record) {
 		e.Message = paused
 		return nil
@@ -218,14 +278,15 @@ func (p *planner) release(ctx context.Context, conn *providerconfig.Connection, 
 }
 
 // replay makes one step at a time, as each may alter the next.
-func (p *planner) replay(e *entry, s *dns.Snapshot, t record.Target) error {
+func (p *planner) replay(e *entry, s *dns.Snapshot, z *zonesync.Zone, b brake.Settings, next func(*dns.Snapshot) plan.Verdict) error {
 	for range plan.MaxSteps {
-		v := t.Plan(s)
+		v := next(s)
 		if len(v.Changes) == 0 {
 			return v.Refusal
 		}
 		for _, set := range brake.Deleted(e.FQDN, v.Changes[0]) {
-			p.deletions = append(p.deletions, deletion{e, t.Zone, t.Brake(), set})
+			part := slices.ContainsFunc(v.Changes[0].Old, func(old dns.RRSet) bool { return old.Part != nil && brake.SetOf(old) == set })
+			p.deletions = append(p.deletions, deletion{e, z, b, set, part})
 		}
 		s.Apply(v.Changes[0])
 		e.Changes = append(e.Changes, writeOf(v.Changes[0]))

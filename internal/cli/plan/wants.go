@@ -17,6 +17,7 @@ import (
 	"github.com/frontage-io/frontage/functions/dnsrecord"
 	"github.com/frontage-io/frontage/functions/publicservice"
 	"github.com/frontage-io/frontage/internal/dns/plan"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -25,10 +26,12 @@ import (
 // unknownZone stands in for that of a Zone that is not in the files.
 const unknownZone = "zone.invalid"
 
-// A want is a Record that an object of the files is, or would compose.
+// A want is a Record that an object of the files is or would compose, or a set of a group.
 type want struct {
 	manifest
+	// record is nil for a set of a group, which has a place instead.
 	record *dnsv1.Record
+	place  recordgroup.Place
 	// config has no Kind if the files do not tell which it is. Equal ones are still the same config.
 	config providerconfig.Ref
 	// anyVendor is set if the Record may have settings that the function would leave out for its vendor.
@@ -36,22 +39,27 @@ type want struct {
 	// apart is set if too little is known to compare it with others.
 	apart bool
 
+	zone    string
 	desired plan.Desired
 	live    plan.Live
 }
 
-// wants returns the Records of the objects.
+// wants returns the Records of the objects, and the sets of the groups that can be compared.
 func (c *checker) wants(objects []manifest) (all []*want) {
 	tunnels, local := tunnelsIn(objects, ""), map[providerconfig.Ref]bool{}
 	for _, m := range objects {
 		if r := new(dnsv1.Record); m.GroupVersionKind() == recordKind && decodes(m, r) {
 			local[providerconfig.RefOf(r)] = true
+		} else if g := new(dnsv1.RecordGroup); m.GroupVersionKind() == groupKind && decodes(m, g) {
+			local[providerconfig.RefOf(g)] = true
 		}
 	}
 	for _, m := range objects {
 		switch {
 		case m.GroupVersionKind() == recordKind:
 			all = append(all, c.wantsOfRecord(m)...)
+		case m.GroupVersionKind() == groupKind:
+			all = append(all, c.wantsOfGroup(m)...)
 		case strings.Contains(m.GetKind(), compositeKind.Kind):
 			all = append(all, c.wantsOfComposite(m, local)...)
 		case isService(m.GetKind()):
