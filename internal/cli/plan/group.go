@@ -252,11 +252,11 @@ func (p *planner) reviewGroup(ctx context.Context, e *entry) error {
 		return nil
 	}
 	err := p.survey(ctx, *t, func(key setKey, s *recordgroup.Standing, _ *dns.Snapshot) {
-		switch {
-		case s.Desired.Intent == plan.Withdraw, s.Refusal != nil && g.sets[key] != nil && g.sets[key].Reason != "":
+		switch set := g.sets[key]; {
+		case s.Desired.Intent == plan.Withdraw, set != nil && (set.Action == Conflict || set.Action == Refuse):
 		case s.Unanswered != nil:
 			e.set(key).refuse(s.Problem(s.Unanswered))
-		case g.sets[key] == nil:
+		case set == nil:
 			e.Unchanged++
 		}
 	})

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/frontage-io/frontage/apis/common"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli"
 	"github.com/frontage-io/frontage/internal/dns"
@@ -98,6 +99,14 @@ func TestGroups(t *testing.T) {
 			want{"g=1 g/a=create g/a=delete", cli.Changes},
 		},
 		"Adopt": {"It takes a set over.", scene{sets: byHand, files: adopting(grouped("g", "hand"))}, want{"g=0 g/hand=adopt", cli.Changes}},
+		"AdoptAnew": {
+			"Each edit asks again.",
+			scene{
+				sets: byHand, files: adopting(grouped("g", "a", "hand")),
+				cluster: adopting(grouped("g, generation: 1, annotations: {"+common.AnnotationAdopted+": generation 1}", "a")),
+			},
+			want{"g=1 g/hand=adopt", cli.Changes},
+		},
 		"FailAlone": {
 			"The other sets go on.", scene{sets: byHand, files: grouped("g", "hand", "x, type: A, values: [x]", "a")},
 			want{"g=0 g/hand=conflict/Conflict g/x=refuse/InvalidSpec g/a=create", cli.Failed},
@@ -106,7 +115,12 @@ func TestGroups(t *testing.T) {
 			"A later delegation counts.", scene{files: grouped("g", "a.sub", "sub, type: NS, values: [ns.example.net]")},
 			want{"g=0 g/a.sub=conflict/Conflict g/sub=create", cli.Failed},
 		},
-		"BadFile": {"It deletes nothing.", scene{cluster: ab, files: zoneFile("a 300 A 192.0.2.1", "b 300 WHAT is this")}, want{"g=1 g/=refuse/InvalidSpec", cli.Failed}},
+		"Loop": {
+			"A set sees those before it.", scene{files: grouped("g", "a, type: CNAME, values: [b.example.com]", "b, type: CNAME, values: [a.example.com]")},
+			want{"g=0 g/a=create g/b=conflict/Conflict", cli.Failed},
+		},
+		"BadFile": {"It deletes nothing.", scene{cluster: ab, files: zoneFile("a 300 A 192.0.2.1", "b 300 A")}, want{"g=1 g/b=refuse/InvalidSpec", cli.Failed}},
+		"Unread":  {"Nor does this.", scene{cluster: ab, files: zoneFile("a 300 A 192.0.2.1", "x")}, want{"g=1 g/=refuse/InvalidSpec", cli.Failed}},
 		"Include": {"Its problem is listed once.", scene{cluster: ab, files: zoneFile("$INCLUDE x")}, want{"g=0 g/=refuse/InvalidSpec", cli.Failed}},
 		"NoZone":  {"The group fails as a whole.", scene{files: strings.Replace(ab, ".com", ".net", 1)}, want{"g=refuse/Forbidden", cli.Failed}},
 		"Paused":  {"Nothing moves.", scene{cluster: ab, files: with(grouped("g", "c"), "managementPolicies: []")}, want{"g=0", nil}},
@@ -297,7 +311,7 @@ func TestCheckGroupsAndValues(t *testing.T) {
 		"SetBeside":   {"It wants all.", part("default", "a", spf) + plain("b", "name: example.com, type: TXT, "+token), []string{"mistake 3: ownership: Values"}},
 		"BesideSet":   {"It has all.", plain("b", "name: example.com, type: TXT, "+token) + part("default", "a", spf), []string{"mistake 3: ownership: Values"}},
 		"SecondSPF":   {"It names the first.", part("default", "a", spf) + part("default", "b", otherSPF), []string{"mistake 3: the Record a"}},
-		"CNAME":       {"It cannot be shared.", plain("a", "name: a.example.com, type: CNAME, ownership: Values, values: [x.example.net]"), []string{"mistake 1: CNAME"}},
+		"CNAME":       {"It is not shared.", plain("a", "name: a.example.com, type: CNAME, ownership: Values, values: [x.example.net]"), []string{"mistake 1: CNAME"}},
 		"GroupsCNAME": {"Nor can a group's.", grouped("g", "a, type: CNAME, ownership: Values, values: [x.example.net]"), []string{"mistake 1: CNAME"}},
 		"ShareWith":   {"Two installations may share.", pair + part("east", "a", spf) + part("west", "b", token), nil},
 		"SharedSPF":   {"They may write to one zone.", pair + part("east", "a", spf) + part("west", "b", otherSPF), []string{"warning 7: shareWith"}},

@@ -83,7 +83,7 @@ func (s scene) plan(t testing.TB) Result {
 		return dns.RRSet{Name: name + ".example.com", Type: dns.A, TTL: 300, Values: []dns.Value{{Text: "192.0.2.1"}}, Marker: marker}
 	}
 	var objects []client.Object
-	const access = "access: [{namespaces: ['*'], types: [A, AAAA, CNAME, NS, TXT], adopt: true}], "
+	const access = "access: [{namespaces: ['*'], recordTypes: ['*'], adopt: true}], "
 	config := object("ClusterProviderConfig", "default", "ownerID: test, zones: [{name: example.com}], "+access+s.config)
 	for i, m := range must(parse([]file{{"cluster", []byte(config + s.cluster)}})) {
 		if i > 0 && m.GetNamespace() == "" {
