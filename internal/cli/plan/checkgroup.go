@@ -49,7 +49,8 @@ func (c *checker) declareGroup(of want, g *dnsv1.RecordGroup, content *recordgro
 		i := -1
 		zone := backend.Zone{ID: "own", Name: of.zone, Capabilities: caps}
 		recordgroup.Declared(g, content, zone, c.ownerID(of.config), func(at recordgroup.Place, d plan.Desired, l plan.Live, err error) {
-			if i++; i == len(wants) {
+			i++
+			if i == len(wants) {
 				wants = append(wants, nil)
 			}
 			p, failed := problems[i]

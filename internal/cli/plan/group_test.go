@@ -311,7 +311,7 @@ func TestCheckGroupsAndValues(t *testing.T) {
 		"SetBeside":   {"It wants all.", part("default", "a", spf) + plain("b", "name: example.com, type: TXT, "+token), []string{"mistake 3: ownership: Values"}},
 		"BesideSet":   {"It has all.", plain("b", "name: example.com, type: TXT, "+token) + part("default", "a", spf), []string{"mistake 3: ownership: Values"}},
 		"SecondSPF":   {"It names the first.", part("default", "a", spf) + part("default", "b", otherSPF), []string{"mistake 3: the Record a"}},
-		"CNAME":       {"It is not shared.", plain("a", "name: a.example.com, type: CNAME, ownership: Values, values: [x.example.net]"), []string{"mistake 1: CNAME"}},
+		"CNAME":       {"None shares it.", plain("a", "name: a.example.com, type: CNAME, ownership: Values, values: [x.example.net]"), []string{"mistake 1: CNAME"}},
 		"GroupsCNAME": {"Nor can a group's.", grouped("g", "a, type: CNAME, ownership: Values, values: [x.example.net]"), []string{"mistake 1: CNAME"}},
 		"ShareWith":   {"Two installations may share.", pair + part("east", "a", spf) + part("west", "b", token), nil},
 		"SharedSPF":   {"They may write to one zone.", pair + part("east", "a", spf) + part("west", "b", otherSPF), []string{"warning 7: shareWith"}},
