@@ -62,16 +62,16 @@ type deletion struct {
 	zone  *zonesync.Zone
 	brake brake.Settings
 	set   brake.Set
-	// part is whether it is one owner's values of a set.
-	part bool
+	// old is the set as it was.
+	old dns.RRSet
 }
 
 // handedOver reports whether a successor has the set's place in the end. The provider then makes one write of both.
-// A part does not succeed a part, since neither waits for the other.
+// A part succeeds a part only if that loses no value.
 func (d deletion) handedOver(after *dns.Snapshot) bool {
-	return slices.ContainsFunc(after.At(d.set.Name), func(s dns.RRSet) bool {
+	return brake.Covered(after, d.old) || slices.ContainsFunc(after.At(d.set.Name), func(s dns.RRSet) bool {
 		displaces := s.Type != d.set.Type && (s.Type == dns.CNAME || d.set.Type == dns.CNAME) && !s.Vendor.Proxied && s.Name != after.Zone()
-		return len(s.Values) > 0 && (s.Type == d.set.Type && s.ID == d.set.ID && (!d.part || s.Part == nil && s.Marker != "") || displaces)
+		return len(s.Values) > 0 && (s.Type == d.set.Type && s.ID == d.set.ID && (d.old.Part == nil || s.Part == nil && s.Marker != "") || displaces)
 	})
 }
 

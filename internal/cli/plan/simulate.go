@@ -284,9 +284,9 @@ func (p *planner) replay(e *entry, s *dns.Snapshot, z *zonesync.Zone, b brake.Se
 		if len(v.Changes) == 0 {
 			return v.Refusal
 		}
-		for _, set := range brake.Deleted(e.FQDN, v.Changes[0]) {
-			part := slices.ContainsFunc(v.Changes[0].Old, func(old dns.RRSet) bool { return old.Part != nil && brake.SetOf(old) == set })
-			p.deletions = append(p.deletions, deletion{e, z, b, set, part})
+		for _, set := range brake.Deleted(s, e.FQDN, v.Changes[0]) {
+			i := slices.IndexFunc(v.Changes[0].Old, func(old dns.RRSet) bool { return brake.SetOf(old) == set })
+			p.deletions = append(p.deletions, deletion{e, z, b, set, v.Changes[0].Old[i]})
 		}
 		s.Apply(v.Changes[0])
 		e.Changes = append(e.Changes, writeOf(v.Changes[0]))

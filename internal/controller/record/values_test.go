@@ -6,6 +6,7 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	ct "github.com/frontage-io/frontage/internal/controller/controllertest"
 	"github.com/frontage-io/frontage/internal/dns"
@@ -54,6 +55,26 @@ func TestValues(t *testing.T) {
 			ct.Equal(r, tc.reason, tc.want, strings.Join(r.Vendor.Contents()[1:], "|"))
 			ct.Equal(r, "states", tc.states, []string{r.State(first), r.State(second)})
 			ct.Equal(r, "writes", tc.writes, len(r.Vendor.Writes()))
+		})
+	}
+}
+
+func TestARenameKeepsTheValues(t *testing.T) {
+	for name, byHand := range map[string]string{"Alone": "", "BesideValuesMadeByHand": ",192.0.2.9"} {
+		ct.RunDNS(t, name, func(r ct.Rig) {
+			r.Config("access: [{namespaces: [a]}], deletionBrake: {minimum: 0, percent: 0}")
+			old := r.Record("a/old", values("192.0.2.1"))
+			if byHand != "" {
+				r.Vendor.Put("www.example.com", byHand[1:])
+				r.Wait(2 * ct.Poll)
+			}
+			next := r.Record("a/new", values("192.0.2.1"))
+			r.Delete(old)
+			var holds configv1.HeldDeletionList
+			r.List(&holds)
+			ct.Equal(r, "the new Record", "Available", r.State(next))
+			ct.Equal(r, "the zone", []string{"www.example.com A 192.0.2.1" + byHand}, r.Vendor.Contents()[1:])
+			ct.Equal(r, "held deletions", 0, len(holds.Items))
 		})
 	}
 }

@@ -57,12 +57,22 @@ func (s Set) In(z *dns.Snapshot) bool {
 	return slices.ContainsFunc(z.At(s.Name), func(set dns.RRSet) bool { return SetOf(set) == s && len(set.Values) > 0 })
 }
 
-// Deleted returns the sets at a name that a change removes with nothing in their place.
-func Deleted(name string, c dns.Change) (sets []Set) {
+// Deleted returns the sets at a name of a zone that a change removes with nothing in their place.
+// A part whose values all stay for other owners is none.
+func Deleted(z *dns.Snapshot, name string, c dns.Change) (sets []Set) {
 	for _, old := range c.Old {
-		if c.New == nil && old.Name == name && len(old.Values) > 0 {
+		if c.New == nil && old.Name == name && len(old.Values) > 0 && !Covered(z, old) {
 			sets = append(sets, SetOf(old))
 		}
 	}
 	return sets
+}
+
+// Covered reports whether others have all values of a part too.
+func Covered(z *dns.Snapshot, part dns.RRSet) bool {
+	if part.Part == nil {
+		return false
+	}
+	others := slices.DeleteFunc(slices.Clone(z.At(part.Name)), func(s dns.RRSet) bool { return !s.SameKey(part) || s.Marker == part.Marker })
+	return len(others) > 0 && dns.Union(others...).Covers(part)
 }

@@ -83,6 +83,9 @@ type Desired struct {
 	// Review, if set, may refuse a verdict for a reason of the source's own. It is pure too.
 	Review func(Verdict) error
 
+	// heir is whether it is being handed a set of its own namespace.
+	heir bool
+
 	// Name.Plan fills the rest, and Owner.Live, from the live owners.
 	CoOwners []CoOwner
 	// Peers are the sets that the others ask for, and may write.

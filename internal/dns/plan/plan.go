@@ -167,6 +167,7 @@ func (d Desired) withdraw(z *dns.Snapshot, v *Verdict, successors []Desired, liv
 		if next.Owner.Ref == d.Owner.Ref || stranger && d.KeepInNamespace {
 			continue
 		}
+		next.heir = !stranger
 		if stranger {
 			next.KeepComment, next.KeepTags = false, false
 		}

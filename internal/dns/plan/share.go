@@ -87,7 +87,7 @@ func (d Desired) inherits(s dns.RRSet) bool {
 
 // share returns the owner's part of a set, and those among the sets of its type that the part replaces.
 func (d Desired) share(z *dns.Snapshot, same []dns.RRSet) (old []dns.RRSet, next dns.RRSet, err error) {
-	joined := slices.ContainsFunc(same, func(s dns.RRSet) bool { return s.Marker == d.Set.Marker || d.inherits(s) })
+	joined := slices.ContainsFunc(same, func(s dns.RRSet) bool { return s.Marker == d.Set.Marker || d.heir && d.Holds(s) || d.inherits(s) })
 	yielded := false
 	if !joined {
 		if yielded, err = d.checkExternalDNS(z, len(same) > 0); err != nil {

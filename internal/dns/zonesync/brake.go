@@ -71,7 +71,7 @@ func (z *Zone) judge(ctx context.Context, jobs []*job, waiting map[string]int) e
 	for _, group := range byName(jobs) {
 		for i, next := range pull(find, group)(z.snapshot) {
 			j := group[i]
-			deletes[j] = brake.Deleted(j.Work.Name, next.change)
+			deletes[j] = brake.Deleted(z.snapshot, j.Work.Name, next.change)
 			for _, set := range deletes[j] {
 				all[set] = j.Work.Owner
 			}
