@@ -115,7 +115,10 @@ func (s *Snapshot) LoopsBack(set RRSet) (chain []string) {
 	return nil
 }
 
-// source returns the name whose sets answer for one: itself or a wildcard. Another name is taken to exist.
+// Source returns the name whose sets answer for one: itself or a wildcard, which may have none.
+func (s *Snapshot) Source(name string) string { return s.source(name, s.zone) }
+
+// source is Source where another name is taken to exist.
 func (s *Snapshot) source(name, assumed string) string {
 	if s.exists(name) || Covers(name, assumed) {
 		return name

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/plan"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/ownership/object"
 	"github.com/frontage-io/frontage/internal/policy"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -72,9 +76,30 @@ func (c Config) ListedZone(name string) string {
 
 // RecordOf returns how a Record stands.
 func RecordOf(r *dnsv1.Record) dnsv1.LookupRecord {
-	ready := r.GetCondition(xpv2.TypeReady)
+	return stateOf(dnsv1.RecordKind, r, r.ForProvider.Type)
+}
+
+// GroupOf returns how a group stands as a whole, for one of its sets.
+func GroupOf(g *dnsv1.RecordGroup, t dns.Type) dnsv1.LookupRecord {
+	return stateOf(dnsv1.RecordGroupKind, g, string(t))
+}
+
+// GroupAt returns GroupOf for each set that a group has at a name.
+func GroupAt(g *dnsv1.RecordGroup, c *recordgroup.Content, name string) (states []dnsv1.LookupRecord) {
+	if c.Has(name) {
+		recordgroup.Declared(g, c, backend.Zone{Name: c.Zone}, "", func(_ recordgroup.Place, d plan.Desired, _ plan.Live, _ error) {
+			if d.Set.Name == name {
+				states = append(states, GroupOf(g, d.Set.Type))
+			}
+		})
+	}
+	return states
+}
+
+func stateOf(kind string, o resource.ModernManaged, recordType string) dnsv1.LookupRecord {
+	ready := o.GetCondition(xpv2.TypeReady)
 	return dnsv1.LookupRecord{
-		Record: dnsv1.JournalObject(object.Ref(dnsv1.RecordKind, r)), Config: dnsv1.JournalObject(providerconfig.RefOf(r)), Type: r.ForProvider.Type,
-		Reason: string(ready.Reason), Message: fmt.Sprintf("%.1000s", cmp.Or(ready.Message, r.GetCondition(xpv2.TypeSynced).Message)),
+		Record: dnsv1.JournalObject(object.Ref(kind, o)), Config: dnsv1.JournalObject(providerconfig.RefOf(o)), Type: recordType,
+		Reason: string(ready.Reason), Message: fmt.Sprintf("%.1000s", cmp.Or(ready.Message, o.GetCondition(xpv2.TypeSynced).Message)),
 	}
 }

@@ -14,10 +14,15 @@ type Tenant struct {
 	MayAdopt func(c dnsv1.LookupChange, recordType string) bool
 }
 
-// Holds reports whether a marker names a Record, alone or as one of those that share a set of the type.
+// Holds reports whether a marker names a Record or a RecordGroup, or a Record as one of those that share a set of the type.
 func Holds(o dnsv1.JournalObject, recordType, marker string) bool {
 	_, holder, _ := ownership.Marker(marker).Parse()
-	return o.Kind == dnsv1.RecordKind && (holder == ownership.Ref(o).Holder() || holder == ownership.SharedHolder(o.Namespace, recordType))
+	return OwnsSets(o) && holder == ownership.Ref(o).Holder() || o.Kind == dnsv1.RecordKind && holder == ownership.SharedHolder(o.Namespace, recordType)
+}
+
+// OwnsSets reports whether an object is of a kind that does.
+func OwnsSets(o dnsv1.JournalObject) bool {
+	return o.Kind == dnsv1.RecordKind || o.Kind == dnsv1.RecordGroupKind
 }
 
 // SetsOf returns the sets before a change, and the one after it.

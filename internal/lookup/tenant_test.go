@@ -28,6 +28,11 @@ func TestDisclose(t *testing.T) {
 	created, edited := in("z", change{Owner: me, After: &mine}), in("z", change{Before: sets{mine}, After: &mine})
 	adopted, joined := in("z", change{Owner: me, Before: sets{byHand}, After: &mine}), in("z", change{Owner: me, After: &shared})
 	foreign := in("z", change{Owner: other, Config: &dnsv1.JournalObject{Kind: "ProviderConfig", Namespace: "b", Name: "secret"}, After: &theirs})
+	group := &dnsv1.JournalObject{Kind: "RecordGroup", Namespace: "a", Name: "www"}
+	grouped, myPart, theirPart := set(ownership.Mark("us", ownership.Ref(*group).Holder())), mine, theirs
+	myPart.Ownership, theirPart.Ownership = dnsv1.OwnsValues, dnsv1.OwnsValues
+	byGroup := changes{in("z", change{Owner: group, After: &grouped}), in("z", change{Before: sets{grouped}})}
+	parts := changes{in("z", change{Owner: me, After: &myPart}), in("z", change{Owner: other, After: &theirPart})}
 	somebody := &dnsv1.JournalObject{Kind: "Record"}
 	for name, tc := range map[string]struct {
 		reason   string
@@ -36,6 +41,8 @@ func TestDisclose(t *testing.T) {
 		want     changes
 	}{
 		"Own":      {"Its own changes show, and edits to its sets.", changes{created, edited, joined}, false, changes{created, edited, joined}},
+		"Group":    {"So do those of its groups.", byGroup, false, byGroup},
+		"Parts":    {"Of a shared set, only its own values do.", parts, false, parts[:1]},
 		"Adopted":  {"What it took over shows.", changes{adopted}, false, changes{adopted}},
 		"Others":   {"Nothing else does.", changes{foreign, in("z", change{Before: sets{byHand}})}, false, nil},
 		"Namesake": {"Nor its namesake's set in another installation.", changes{created, in("z", change{After: &namesake})}, false, changes{created}},

@@ -12,6 +12,7 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/held"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/journal"
 	"github.com/frontage-io/frontage/internal/lookup"
 	"github.com/frontage-io/frontage/internal/policy"
@@ -22,6 +23,7 @@ import (
 type asker struct {
 	env       *lifecycle.Env
 	holds     *held.Store
+	groups    recordgroup.Planner
 	namespace string
 
 	configs []lookup.Config
@@ -50,6 +52,7 @@ func (a *asker) answer(ctx context.Context, q dnsv1.LookupSpec) (status dnsv1.Lo
 	}
 	status.LookupHistory, err = lookup.History(ctx, a.env.Manager.GetAPIReader(), q, &lookup.Tenant{Namespace: a.namespace, MayAdopt: mayAdopt})
 	if err == nil && q.Why {
+		a.groups = a.planner()
 		err = a.why(ctx, string(q.Name), &status)
 	}
 	return status, err

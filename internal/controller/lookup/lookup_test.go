@@ -116,6 +116,74 @@ func TestWhy(t *testing.T) {
 	}
 }
 
+func TestWhyOfGroupsAndParts(t *testing.T) {
+	const tenant, admin = "default true spec.access[1] example.com", "default true spec.access[0] example.com"
+	const www = "name: www.shared.example.com, type: A, "
+	group := func(r ct.Rig, key, first string) {
+		r.Group(key, "zone: example.com, records: ["+first+"{"+www+"values: [192.0.2.1]}]")
+	}
+	contested := func(r ct.Rig) {
+		var bad string
+		for i := range dnsv1.MaxProblems {
+			bad += fmt.Sprintf("{name: bad%d.shared, type: A, values: [nonsense]}, ", i)
+		}
+		group(r, "a/first", bad)
+		group(r, "b/late", bad)
+	}
+	behindRecord := func(r ct.Rig) { r.Record("a/www", www+"values: [192.0.2.2]"); group(r, "b/late", "") }
+	shared := func(r ct.Rig) {
+		r.Record("a/www", www+"values: [192.0.2.2], ownership: Values")
+		r.Group("b/all", "zone: example.com, records: [{"+www+"values: [192.0.2.3], ownership: Values}]")
+	}
+	type args struct {
+		setUp     func(ct.Rig)
+		namespace string
+	}
+	type want struct {
+		Lines []string
+		// Place starts the message of the first that is listed.
+		Place string
+	}
+	const first, eleventh = "spec.forProvider.records[0]", "spec.forProvider.records[10]"
+	for name, tc := range map[string]struct {
+		reason string
+		args   args
+		want   want
+	}{
+		"Owner": {
+			"Its set works, though others of the group fail.", args{contested, "a"},
+			want{[]string{"/ Conflict", "a/first Available", tenant, "www A Owned by a/first [192.0.2.1]"}, eleventh},
+		},
+		"Waiter":   {"Its status has no room for the problem.", args{contested, "b"}, want{[]string{"b/late Conflict", tenant, "www A Owned by /"}, eleventh}},
+		"Stranger": {"It learns nothing.", args{contested, "c"}, want{}},
+		"Record":   {"A Record holds it.", args{behindRecord, "b"}, want{[]string{"b/late Conflict", tenant, "www A Owned by /"}, first}},
+		"File": {
+			"Its place is a line.", args{func(r ct.Rig) { r.Group("a/file", `zone: example.com, zoneFile: "\nwww.shared 60 A 192.0.2.1"`) }, "a"},
+			want{[]string{"a/file Available", tenant, "www A Owned by a/file [192.0.2.1]"}, "line 2 of spec.forProvider.zoneFile"},
+		},
+		"Refused": {"It sees only its own refusal.", args{func(r ct.Rig) { group(r, "c/try", "") }, "c"}, want{Lines: []string{"c/try Forbidden", "default false"}}},
+		"Part": {
+			"It sees only its own values.", args{shared, "b"},
+			want{[]string{"b/all Available", tenant, "www A Owned by /", "www A Owned by b/all [192.0.2.3]"}, first},
+		},
+		"AllParts": {
+			"It sees each owner's values, and no names.", args{shared, "admin"},
+			want{Lines: []string{admin, "www A Owned by / [192.0.2.2]", "www A Owned by / [192.0.2.3]"}},
+		},
+	} {
+		run(t, name, func(r ct.Rig, _ *lifecycle.Env) {
+			tc.args.setUp(r)
+			status := ask(r, tc.args.namespace, "why: true, name: www.shared.example.com")
+			got := want{Lines: slices.Sorted(slices.Values(summary(status)))}
+			if tc.want.Place != "" && len(status.Records) > 0 {
+				got.Place, _, _ = strings.Cut(status.Records[0].Message, ":")
+			}
+			ct.Equal(r, tc.reason, tc.want, got)
+			ct.Equal(r, "a name of another namespace is told", false, tc.args.namespace == "b" && strings.Contains(fmt.Sprint(status.Records), "a/"))
+		})
+	}
+}
+
 func TestHistory(t *testing.T) {
 	type args struct{ namespace, spec string }
 	type want struct {

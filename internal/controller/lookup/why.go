@@ -3,7 +3,6 @@ package lookup
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
@@ -12,8 +11,8 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/source/record"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/journal"
 	"github.com/frontage-io/frontage/internal/lookup"
-	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
 // maxRecords is how many Records an answer lists.
@@ -32,18 +31,31 @@ func (a *asker) recordsAt(ctx context.Context, name string) (records []*dnsv1.Re
 	return records, err
 }
 
-// why adds the state of a name. It tells of a config only if that allows the name, or a Record of the namespace asks it for that.
-func (a *asker) why(ctx context.Context, name string, status *dnsv1.LookupStatus) error {
+// statesAt returns how the Records at a name stand, and then the sets that groups have there.
+func (a *asker) statesAt(ctx context.Context, name string) (states []dnsv1.LookupRecord, _ error) {
 	records, err := a.recordsAt(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range records {
+		states = append(states, lookup.RecordOf(r))
+	}
+	grouped, err := a.groupsAt(ctx, name)
+	return append(states, grouped...), err
+}
+
+// why adds the state of a name. It tells of a config only if that allows the name, or an object of the namespace asks it for that.
+func (a *asker) why(ctx context.Context, name string, status *dnsv1.LookupStatus) error {
+	records, err := a.statesAt(ctx, name)
 	if err != nil {
 		return err
 	}
 	var zoneless []dnsv1.LookupConfig
-	allowed := map[providerconfig.Ref]bool{}
+	allowed := map[dnsv1.JournalObject]bool{}
 	for _, config := range a.configs {
 		c := config.Judge(a.request(name, ""))
-		allowed[config.Ref] = c.Allowed
-		used := slices.ContainsFunc(records, func(r *dnsv1.Record) bool { return r.Namespace == a.namespace && providerconfig.RefOf(r) == config.Ref })
+		allowed[c.Config] = c.Allowed
+		used := slices.ContainsFunc(records, func(r dnsv1.LookupRecord) bool { return r.Record.Namespace == a.namespace && r.Config == c.Config })
 		if !c.Allowed && !used {
 			continue
 		}
@@ -62,10 +74,10 @@ func (a *asker) why(ctx context.Context, name string, status *dnsv1.LookupStatus
 		status.Configs = zoneless
 	}
 	var waiting []dnsv1.LookupRecord
-	for _, r := range records {
-		if state := lookup.RecordOf(r); r.Namespace == a.namespace {
+	for _, state := range records {
+		if state.Record.Namespace == a.namespace {
 			status.Records = append(status.Records, state)
-		} else if state.Reason == string(fault.Conflict) && allowed[providerconfig.RefOf(r)] {
+		} else if state.Reason == string(fault.Conflict) && allowed[state.Config] {
 			state.Record, state.Message = *lookup.Conceal(&state.Record, a.namespace), ""
 			waiting = append(waiting, state)
 		}
@@ -127,35 +139,43 @@ func deciding(s *dns.Snapshot, name string) []dns.RRSet {
 	if len(sets) > 0 {
 		return sets
 	}
-	// Only the wildcard of the closest name that has a set at or below it answers (RFC 4592).
-	closest := s.Zone()
-	for set := range s.Contents() {
-		for above := name; len(above) > len(closest); _, above, _ = strings.Cut(above, ".") {
-			if dns.Covers(above, set.Name) {
-				closest = above
-			}
+	return at(s.Source(name))
+}
+
+// holderOf returns the Record or group that holds a set, or nil.
+func (a *asker) holderOf(ctx context.Context, config lookup.Config, zone string, set dns.RRSet) (*dnsv1.JournalObject, error) {
+	ownerID, _, _ := set.Marker.Parse()
+	holds := func(o dnsv1.JournalObject, reported string) bool {
+		return (ownerID == string(config.Spec.OwnerID) || reported == string(set.Marker)) && lookup.Holds(o, string(set.Type), string(set.Marker))
+	}
+	records, err := a.recordsAt(ctx, set.Name)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range records {
+		if o := lookup.RecordOf(r).Record; holds(o, r.AtProvider.Marker) {
+			return &o, nil
 		}
 	}
-	if closest == name {
-		return nil
+	groups, err := a.groups.Groups(ctx, zone)
+	for i := range groups {
+		if o := lookup.GroupOf(&groups[i], set.Type).Record; holds(o, groups[i].AtProvider.Marker) {
+			return &o, nil
+		}
 	}
-	return at("*." + closest)
+	return nil, err
 }
 
 // describe returns what the namespace may know of a set.
 func (a *asker) describe(ctx context.Context, config lookup.Config, z *zonesync.Zone, set dns.RRSet) (dnsv1.LookupSet, error) {
 	told := dnsv1.LookupSet{Name: set.Name, Type: string(set.Type), Holding: dnsv1.HoldingOrphaned}
-	records, err := a.recordsAt(ctx, set.Name)
+	holder, err := a.holderOf(ctx, config, z.Name(), set)
 	ownerID, _, _ := set.Marker.Parse()
-	i := slices.IndexFunc(records, func(r *dnsv1.Record) bool {
-		ours := ownerID == string(config.Spec.OwnerID) || r.AtProvider.Marker == string(set.Marker)
-		return ours && lookup.Holds(lookup.RecordOf(r).Record, told.Type, string(set.Marker))
-	})
 	switch {
 	case set.Marker == "":
 		told.Holding = dnsv1.HoldingUnmarked
-	case i >= 0:
-		told.Holding, told.Owner = dnsv1.HoldingOwned, lookup.Conceal(new(lookup.RecordOf(records[i]).Record), a.namespace)
+	case holder != nil:
+		told.Holding, told.Owner = dnsv1.HoldingOwned, lookup.Conceal(holder, a.namespace)
 	case ownerID != string(config.Spec.OwnerID):
 		told.Holding = dnsv1.HoldingForeign
 	}
@@ -168,8 +188,7 @@ func (a *asker) describe(ctx context.Context, config lookup.Config, z *zonesync.
 		}
 	}
 	if told.Owner != nil && told.Owner.Namespace == a.namespace || config.Allows(a.adoption(set.Name, set.Type)) {
-		told.Content = &dnsv1.JournalSet{Type: told.Type, TTL: set.TTL, Values: set.Texts(), Marker: string(set.Marker)}
-		told.Content.Cloudflare, told.Content.Route53 = record.VendorSettings(set)
+		told.Content = new(journal.SetOf(set))
 	}
 	return told, err
 }
