@@ -1,5 +1,5 @@
 // Package orphans is frontage orphans, which finds the sets that have an
-// installation's marker and no Record, and has the provider delete them.
+// installation's marker and no owner, and has the provider delete them.
 package orphans
 
 import (
@@ -21,6 +21,7 @@ import (
 type Command struct {
 	Config  string        `help:"The provider config: NAME, or KIND/NAME if both kinds have that name." placeholder:"NAME" required:""`
 	Zone    string        `help:"Only this zone, of all that the config has."`
+	Owner   *string       `help:"List the values that this other installation has in shared sets, once it is gone for good." placeholder:"OWNERID"`
 	Delete  bool          `help:"Have the provider delete the orphans, after a question."`
 	Timeout time.Duration `default:"2m" help:"How long --delete waits for the provider. 0 does not wait."`
 	confirm.Flag
@@ -30,9 +31,9 @@ type Command struct {
 
 // Help gives examples.
 func (*Command) Help() string {
-	return `Lists the sets that have the marker of the config's ownerID, and no Record. Those that Retain has left are among them. ` +
-		`It reads the vendor with the config's Secret, and the Records of all namespaces. With --delete the provider does the deleting, ` +
-		`once it has checked again that no Record wants a set.
+	return `Lists the sets that have the marker of the config's ownerID, and no Record or RecordGroup. Those that Retain has left are among them. ` +
+		`It reads the vendor with the config's Secret, and the Records and RecordGroups of all namespaces. With --delete the provider does the deleting, ` +
+		`once it has checked again that nothing wants a set.
 
 Examples:
 
@@ -40,13 +41,19 @@ Examples:
   frontage orphans --config cloudflare
 
   # Delete those of one zone, after a question.
-  frontage orphans --config cloudflare --zone example.com --delete`
+  frontage orphans --config cloudflare --zone example.com --delete
+
+  # Remove the values of a cluster that is gone for good from the sets that it shared.
+  frontage orphans --config cloudflare --owner prod-us --delete`
 }
 
 // Validate refuses flags that make no sense.
 func (c *Command) Validate() error {
 	if c.Yes && !c.Delete {
 		return fault.InvalidSpec.Errorf("--yes answers the question of --delete: give both, or neither")
+	}
+	if c.Owner != nil && *c.Owner == "" {
+		return fault.InvalidSpec.Errorf("--owner is empty: give the ownerID of the installation that is gone")
 	}
 	if c.Timeout < 0 {
 		return fault.InvalidSpec.Errorf("--timeout is negative: write it like 2m, or give 0")
@@ -76,6 +83,9 @@ func (c *Command) run(ctx context.Context, session *live.Session, namespace stri
 	if err != nil {
 		return err
 	}
+	if c.Owner != nil && *c.Owner == string(conn.Spec.OwnerID) {
+		return fault.InvalidSpec.Errorf("--owner: %s is the ownerID of %s itself: give that of the installation that is gone, or leave out --owner", *c.Owner, ref)
+	}
 	if c.Delete && policy.ReadOnly(conn.Spec) {
 		return fault.ReadOnly.Errorf("%s is ReadOnly, so the provider would delete nothing: set its mode to ReadWrite, or leave out --delete", ref)
 	}
@@ -83,7 +93,7 @@ func (c *Command) run(ctx context.Context, session *live.Session, namespace stri
 	if err != nil {
 		return err
 	}
-	result, err := find(ctx, session, conn, zones, s.Notef)
+	result, err := c.find(ctx, session, conn, zones, s.Notef)
 	if err != nil {
 		return err
 	}
@@ -98,14 +108,25 @@ func (c *Command) run(ctx context.Context, session *live.Session, namespace stri
 		s.Notef("No orphans found.")
 		return nil
 	}
-	s.Notef("Orphans: %d. They still answer, and sets that were left on purpose, as by Retain, are among them.", len(orphans))
+	summary, question := c.words(len(orphans))
+	s.Notef("%s", summary)
 	if !c.Delete {
 		return nil
 	}
-	if err := c.Confirm(s, fmt.Sprintf("Delete these %d orphans?", len(orphans))); err != nil {
+	if err := c.Confirm(s, question); err != nil {
 		return err
 	}
 	return remove(ctx, session, ref, orphans, c.Timeout, s.Notef)
+}
+
+// words returns what is said of the orphans that were found, and the question of --delete.
+func (c *Command) words(found int) (summary, question string) {
+	if c.Owner == nil {
+		return fmt.Sprintf("Orphans: %d. They still answer, and sets that were left on purpose, as by Retain, are among them.", found),
+			fmt.Sprintf("Delete these %d orphans?", found)
+	}
+	return fmt.Sprintf("Parts of shared sets that %s has: %d. Deleting them leaves each value that another owner wants.", *c.Owner, found),
+		fmt.Sprintf("If the cluster of %s still runs, it writes its values again. Remove these %d parts?", *c.Owner, found)
 }
 
 func (c *Command) zones(ctx context.Context, conn *providerconfig.Connection) ([]string, error) {

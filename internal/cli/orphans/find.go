@@ -11,16 +11,18 @@ import (
 	"github.com/frontage-io/frontage/internal/cli/live"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/brake"
-	"github.com/frontage-io/frontage/internal/dns/source/record"
+	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/policy"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
-// find reads the zones before the Records, so that a set that is made meanwhile does not pass for an orphan.
-func find(ctx context.Context, session *live.Session, conn *providerconfig.Connection, zones []string, notef func(string, ...any)) (Result, error) {
-	sets, err := marked(ctx, conn, zones, notef)
+// find reads the zones before the Records and groups, so that a set that is made meanwhile does not pass for an orphan.
+func (c *Command) find(
+	ctx context.Context, session *live.Session, conn *providerconfig.Connection, zones []string, notef func(string, ...any),
+) (Result, error) {
+	sets, err := c.marked(ctx, conn, zones, notef)
 	if err != nil {
 		return Result{}, err
 	}
@@ -32,14 +34,17 @@ func find(ctx context.Context, session *live.Session, conn *providerconfig.Conne
 	if err != nil {
 		return Result{}, err
 	}
-	source, states := record.Planner{Peers: all, Pool: session.Pool}.Source(), statesOf(conn, holds)
+	keeps, states := map[*zonesync.Zone]func(brake.Set) (bool, error){}, statesOf(conn, holds)
 	result := Result{Items: []Set{}}
 	for _, s := range sets {
 		set := brake.Set{Name: s.Name, Type: dns.Type(s.Type), ID: s.SetIdentifier, Marker: ownership.Marker(s.Marker)}
-		switch kept, err := source.Keeping(ctx, s.in)(set); {
-		case kept || all.undecided(set):
+		if keeps[s.in] == nil {
+			keeps[s.in] = all.keepers(session.Pool).Keeping(ctx, s.in)
+		}
+		switch kept, err := keeps[s.in](set); {
+		case kept || !conn.Stranger(set.Marker) && all.undecided(s.Zone, set):
 		case err != nil:
-			notef("Left out %s %s, which a Record may want: %v", s.Name, s.Type, err)
+			notef("Left out %s %s, which a Record or a RecordGroup may want: %v", s.Name, s.Type, err)
 		default:
 			s.State = cmp.Or(states[setIn{s.in.Key(), s.held()}], states[setIn{s.Zone, s.held()}], Orphaned)
 			result.Items = append(result.Items, s)
@@ -48,8 +53,17 @@ func find(ctx context.Context, session *live.Session, conn *providerconfig.Conne
 	return result, nil
 }
 
-// marked returns the sets that have the installation's marker, in order.
-func marked(ctx context.Context, conn *providerconfig.Connection, zones []string, notef func(string, ...any)) (sets []Set, _ error) {
+// concerns reports whether a set has the installation's marker or, with --owner, is that other's part of a shared set.
+func (c *Command) concerns(conn *providerconfig.Connection, s dns.RRSet) bool {
+	ownerID, _, _ := s.Marker.Parse()
+	if c.Owner == nil {
+		return ownerID == string(conn.Spec.OwnerID)
+	}
+	return ownerID == *c.Owner && s.Part != nil
+}
+
+// marked returns the sets that the command concerns, in order.
+func (c *Command) marked(ctx context.Context, conn *providerconfig.Connection, zones []string, notef func(string, ...any)) (sets []Set, _ error) {
 	for _, name := range zones {
 		z, err := conn.Zone(ctx, name)
 		if errors.Is(err, fault.ZoneNotFound) {
@@ -59,8 +73,8 @@ func marked(ctx context.Context, conn *providerconfig.Connection, zones []string
 		if err == nil {
 			err = z.Read(ctx, func(snapshot *dns.Snapshot) {
 				for s := range snapshot.Contents() {
-					if ownerID, _, _ := s.Marker.Parse(); ownerID == string(conn.Spec.OwnerID) {
-						sets = append(sets, Set{Zone: name, Name: s.Name, Type: string(s.Type), SetIdentifier: s.ID, Values: s.Texts(), Marker: string(s.Marker), in: z})
+					if c.concerns(conn, s) {
+						sets = append(sets, setOf(z, s))
 					}
 				}
 			})

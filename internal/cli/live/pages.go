@@ -1,0 +1,26 @@
+package live
+
+import (
+	"context"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// RecordsPerPage and GroupsPerPage are how many are read at once. A group can take a megabyte.
+const RecordsPerPage, GroupsPerPage = 1000, 20
+
+// EachPage shows visit the objects of a kind in all namespaces, a page at a time.
+func EachPage[L any, P interface {
+	*L
+	client.ObjectList
+}](ctx context.Context, kube client.Reader, size int64, visit func(P)) error {
+	for more, next := true, ""; more; more = next != "" {
+		page := P(new(L))
+		if err := kube.List(ctx, page, client.Limit(size), client.Continue(next)); err != nil {
+			return err
+		}
+		visit(page)
+		next = page.GetContinue()
+	}
+	return nil
+}
