@@ -28,13 +28,13 @@ type grammar struct {
 	Plan       plan.Command    `cmd:"" help:"Show what applying Records, DNSRecords and PublicServices would do."`
 	Status     status.Command  `cmd:"" help:"Show which version of each workload runs where."`
 	Gate       gate.Command    `cmd:"" help:"Wait until a commit has rolled out, or has failed to."`
-	Export     export.Command  `cmd:"" help:"Print Records that adopt a live zone, a zone file or DNSEndpoints."`
+	Export     export.Command  `cmd:"" help:"Print Records or RecordGroups that adopt a live zone, a zone file or DNSEndpoints."`
 	Why        ask.Why         `cmd:"" help:"Show whose a name is, and why it resolves as it does."`
 	History    ask.History     `cmd:"" help:"Show the changes to a name or a zone."`
-	Undo       ask.Undo        `cmd:"" help:"Print the Records that bring back an earlier state."`
+	Undo       ask.Undo        `cmd:"" help:"Print the Records and RecordGroups that bring back an earlier state."`
 	Check      plan.Check      `cmd:"" help:"Find the mistakes in manifests, with no cluster and no credential."`
 	Approve    approve.Command `cmd:"" help:"Let through the deletions that the brake holds."`
-	Orphans    orphans.Command `cmd:"" help:"List the sets that have our marker and no Record, or have them deleted."`
+	Orphans    orphans.Command `cmd:"" help:"List the sets that have our marker and no owner, or have them deleted."`
 	Completion cli.Completion  `cmd:"" help:"Print a shell's completion script."`
 	Version    cli.Version     `cmd:"" help:"Print the version."`
 }

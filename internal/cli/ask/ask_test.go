@@ -139,7 +139,7 @@ func TestWhy(t *testing.T) {
 		Name: "www.example.com", Type: "A", Holding: dnsv1.HoldingOwned, Owner: &dnsv1.JournalObject{Kind: "Record"},
 		Content: &dnsv1.JournalSet{Type: "A", TTL: 60, Values: []string{"192.0.2.1"}, Marker: marker},
 	}}}}}
-	type args struct{ tenant, down bool }
+	type args struct{ tenant, down, group bool }
 	for name, tc := range map[string]struct {
 		reason string
 		args   args
@@ -150,6 +150,10 @@ func TestWhy(t *testing.T) {
 		"Platform": {"It sees all from any namespace.", args{}, "Name: www.example.com Config: ClusterProviderConfig default " +
 			"Access: no rule allows the namespace here this name Zone: example.com Set: www.example.com A 60 192.0.2.1 Owner: Record shop/www " +
 			"Record: Record shop/www, for A through default: no status yet Last change: none in the journal that you may see"},
+		"Group": {"A group's own namespace tells how its set stands.", args{group: true}, "Name: www.example.com Config: ClusterProviderConfig default " +
+			"Access: no rule allows the namespace here this name Zone: example.com Set: www.example.com A 60 192.0.2.1 Owner: Record shop/www " +
+			"Record: Record shop/www, for A through default: no status yet Waiting: RecordGroup late/all, for A through default: Conflict: line 1 " +
+			"Last change: none in the journal that you may see"},
 		"Down": {"The wait ends.", args{down: true}, string(fault.Unavailable)},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -162,11 +166,21 @@ func TestWhy(t *testing.T) {
 			r.Namespace, r.Name, r.ForProvider.Name, r.ForProvider.Type = "shop", "www", "www.example.com", "A"
 			cluster := fake.NewClientBuilder().WithScheme(scheme).WithObjects(c, r,
 				&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "shop"}}, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "zdns"}}).Build()
+			if g := (&dnsv1.RecordGroup{ObjectMeta: metav1.ObjectMeta{Namespace: "late", Name: "all"}}); tc.args.group {
+				g.ForProvider = dnsv1.RecordGroupParameters{Zone: "example.com", ZoneFile: new("www 60 A 192.0.2.2")}
+				if err := cluster.Create(t.Context(), g); err != nil {
+					t.Fatal(err)
+				}
+			}
 			s := session{namespace: "here", kube: interceptor.NewClient(cluster, interceptor.Funcs{
 				Create: func(ctx context.Context, kube client.WithWatch, o client.Object, _ ...client.CreateOption) error {
 					l := o.(*dnsv1.Lookup)
 					if l.Namespace == "zdns" {
 						l.Status = answer
+					}
+					if l.Namespace == "late" {
+						group := dnsv1.JournalObject{Kind: "RecordGroup", Namespace: "late", Name: "all"}
+						l.Status.Records = []dnsv1.LookupRecord{{Record: group, Config: config, Type: "A", Reason: "Conflict", Message: "line 1"}}
 					}
 					l.Status.Answered = !tc.args.down
 					return kube.Create(ctx, l)

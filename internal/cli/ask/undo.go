@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
@@ -25,8 +26,8 @@ type Undo struct {
 
 // Help has the examples.
 func (*Undo) Help() string {
-	return `Prints the Records that bring back the sets as they were before a journal entry or a time, and says which objects to delete. ` +
-		`It changes no Record and nothing at a vendor: commit what it prints, or apply it.
+	return `Prints the Records and RecordGroups that bring back the sets as they were before a journal entry or a time, and says which objects to delete. ` +
+		`It changes no object and nothing at a vendor: commit what it prints, or apply it.
 
 Examples:
 
@@ -60,6 +61,9 @@ func (c *Undo) Run(ctx context.Context, kube *cli.Kube, streams cli.Streams) err
 			to.entry)
 	}
 	way := wayBack(h, to, s.namespace)
+	if err := s.editGroups(ctx, &way); err != nil {
+		return err
+	}
 	text, err := way.manifests()
 	if err != nil {
 		return err
@@ -88,16 +92,23 @@ func (c *Undo) target(now time.Time) (q dnsv1.LookupSpec, to target, err error) 
 	return q, to, err
 }
 
-// manifests returns the Records, after a comment for each object to delete.
+// manifests returns the Records and groups, after a comment for each object to delete.
 func (w way) manifests() (string, error) {
 	var out strings.Builder
 	for _, o := range w.Delete {
 		fmt.Fprintf(&out, "# Delete the %s.\n", cli.Clean(objectText(&o)))
 	}
+	var objects []client.Object
 	for _, r := range w.Records {
-		doc, err := yaml.Marshal(r)
+		objects = append(objects, r)
+	}
+	for _, g := range w.Groups {
+		objects = append(objects, g)
+	}
+	for _, o := range objects {
+		doc, err := yaml.Marshal(o)
 		if err != nil {
-			return "", fmt.Errorf("cannot format the Record %s: %w", r.Name, err)
+			return "", fmt.Errorf("cannot format the manifest of %s: %w", o.GetName(), err)
 		}
 		fmt.Fprintf(&out, "---\n%s", doc)
 	}

@@ -159,14 +159,14 @@ func ownerText(s dnsv1.LookupSet) string {
 	case dnsv1.HoldingForeign:
 		text = "another installation of Frontage"
 	case dnsv1.HoldingOrphaned:
-		text = "a Record that is gone"
+		text = "a Record or RecordGroup that is gone"
 		if s.Owner != nil {
 			text = objectText(s.Owner) + ", which is gone"
 		}
 	case dnsv1.HoldingOwned:
 	}
 	if s.DeletionHeld {
-		text += "; its deletion is held, so it answers until that is approved or its Record is applied again"
+		text += "; its deletion is held, so it answers until that is approved or its manifest is applied again"
 	}
 	return text
 }

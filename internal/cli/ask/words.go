@@ -28,6 +28,7 @@ func setText(s dnsv1.JournalSet) string {
 			words = append(words, "("+text+")")
 		}
 	}
+	add(s.Ownership == dnsv1.OwnsValues, "part")
 	if cf := s.Cloudflare; cf != nil {
 		add(cf.Proxied, "proxied")
 		add(len(cf.Tags) > 0, "tags "+strings.Join(cf.Tags, ", "))
