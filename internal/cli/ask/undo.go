@@ -43,14 +43,24 @@ Examples:
 
 // Run prints the way back.
 func (c *Undo) Run(ctx context.Context, kube *cli.Kube, streams cli.Streams) error {
-	q, to, err := c.target(time.Now())
-	if err != nil {
+	// Bad arguments are told of even without a cluster.
+	if _, _, err := c.target(time.Now()); err != nil {
 		return err
 	}
 	s, err := open(kube)
 	if err != nil {
 		return err
 	}
+	return c.RunIn(ctx, s.kube, s.host, s.namespace, streams)
+}
+
+// RunIn runs the command with a client for the API server at host.
+func (c *Undo) RunIn(ctx context.Context, kube client.Client, host, namespace string, streams cli.Streams) error {
+	q, to, err := c.target(time.Now())
+	if err != nil {
+		return err
+	}
+	s := session{kube: kube, host: host, namespace: namespace}
 	// Earlier changes tell whose each set was.
 	h, err := s.history(ctx, q, streams)
 	if err != nil {

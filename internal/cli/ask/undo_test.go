@@ -2,172 +2,13 @@ package ask
 
 import (
 	"fmt"
-	"io"
 	"testing"
-	"time"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/google/go-cmp/cmp"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	"github.com/frontage-io/frontage/internal/cli"
-	ct "github.com/frontage-io/frontage/internal/controller/controllertest"
 	"github.com/frontage-io/frontage/internal/ownership"
 )
-
-func undo(r ct.Rig, to target) way {
-	s := session{kube: r.Reader().(client.Client)}
-	h, err := s.history(r.Context(), dnsv1.LookupSpec{Zone: "example.com"}, cli.Streams{Err: io.Discard})
-	if err != nil {
-		r.Fatal(err)
-	}
-	w := wayBack(h, to, "here")
-	if err := s.editGroups(r.Context(), &w); err != nil {
-		r.Fatal(err)
-	}
-	return w
-}
-
-// follow applies and deletes what a way says.
-func follow(r ct.Rig, w way) {
-	kube := r.Reader().(client.Client)
-	apply := func(printed, live client.Object, copySpec func()) {
-		var err error
-		live.SetNamespace(printed.GetNamespace())
-		live.SetName(printed.GetName())
-		exists := r.Exists(live)
-		copySpec()
-		if exists {
-			live.SetGeneration(live.GetGeneration() + 1)
-			err = kube.Update(r.Context(), live)
-		} else {
-			err = kube.Create(r.Context(), live)
-		}
-		if err != nil {
-			r.Fatal(err)
-		}
-	}
-	all := xpv2.ManagementPolicies{xpv2.ManagementActionAll}
-	for _, o := range w.Records {
-		live := &dnsv1.Record{}
-		apply(o, live, func() { live.RecordSpec, live.ManagementPolicies = o.RecordSpec, all })
-	}
-	for _, o := range w.Groups {
-		live := &dnsv1.RecordGroup{}
-		apply(o, live, func() { live.RecordGroupSpec, live.ManagementPolicies = o.RecordGroupSpec, all })
-	}
-	for _, o := range w.Delete {
-		gone := map[string]client.Object{dnsv1.RecordKind: &dnsv1.Record{}, dnsv1.RecordGroupKind: &dnsv1.RecordGroup{}}[o.Kind]
-		gone.SetNamespace(o.Namespace)
-		gone.SetName(o.Name)
-		r.Delete(gone)
-	}
-	r.Wait(time.Minute)
-}
-
-func steps(w way) (lines []string) {
-	for _, o := range w.Records {
-		lines = append(lines, fmt.Sprint(o.Name, " ", o.ForProvider.Ownership, " ", o.ForProvider.Values, " ", *o.ForProvider.TTL))
-	}
-	for _, o := range w.Groups {
-		line := o.Name
-		for _, set := range o.ForProvider.Records {
-			line += fmt.Sprint(" ", set.Name[:3], set.Ownership, set.Values)
-		}
-		lines = append(lines, line)
-	}
-	for _, o := range w.Delete {
-		lines = append(lines, "delete "+o.Name)
-	}
-	return lines
-}
-
-func TestUndoBringsBackTheZone(t *testing.T) {
-	const www1, www2, api = "{name: www, type: A, values: [192.0.2.1]}", "{name: www, type: A, values: [192.0.2.2]}", "{name: api, type: A, values: [192.0.2.5]}"
-	const www, whole = "name: www.example.com, type: A, ", "all www[192.0.2.1] api[192.0.2.5]"
-	group := func(fields string, more ...string) func(ct.Rig) client.Object {
-		return func(r ct.Rig) client.Object { return r.Group("shop/all", "zone: example.com, "+fields, more...) }
-	}
-	record := func(fields string) func(ct.Rig) client.Object {
-		return func(r ct.Rig) client.Object { return r.Record("shop/www", www+"values: [192.0.2.1], "+fields) }
-	}
-	edit := func(fields string) func(ct.Rig, client.Object) {
-		return func(r ct.Rig, o client.Object) { r.Patch(o, "spec: {forProvider: {"+fields+"}}") }
-	}
-	remove := func(r ct.Rig, o client.Object) { r.Delete(o) }
-	both, onlyAPI := group("records: ["+www1+", "+api+"]"), edit("records: ["+api+"]")
-	beside := func(r ct.Rig) client.Object {
-		r.Vendor.Put("www.example.com", "192.0.2.9")
-		r.Wait(5 * time.Minute)
-		r.Record("shop/other", www+"values: [192.0.2.8], ttl: 60, ownership: Values, adopt: IfIdentical")
-		return record("ttl: 600, ownership: Values, adopt: IfIdentical")(r)
-	}
-	type args struct {
-		before func(ct.Rig) client.Object
-		change func(ct.Rig, client.Object)
-	}
-	for name, tc := range map[string]struct {
-		reason string
-		args   args
-		want   []string
-	}{
-		"Edited":  {"Its other sets stay.", args{both, edit("records: [" + www2 + ", " + api + "]")}, []string{whole}},
-		"Removed": {"The set comes back.", args{both, onlyAPI}, []string{"all api[192.0.2.5] www[192.0.2.1]"}},
-		"Added":   {"The set goes, and the group stays.", args{group("records: [" + api + "]"), edit("records: [" + www1 + ", " + api + "]")}, []string{"all api[192.0.2.5]"}},
-		"Deleted": {"It is rebuilt.", args{both, remove}, []string{"all api[192.0.2.5] www[192.0.2.1]"}},
-		"Created": {"It goes.", args{func(ct.Rig) client.Object { return nil }, func(r ct.Rig, _ client.Object) { both(r) }}, []string{"delete all"}},
-		"Retained": {
-			"It does not delete what it has left behind.", args{group("records: ["+www1+", "+api+"]", "managementPolicies: [Observe, Create, Update]"),
-				func(r ct.Rig, o client.Object) { edit("records: ["+www2+", "+api+"]")(r, o); r.Delete(o) }},
-			[]string{"all api[192.0.2.5] www[192.0.2.1]"},
-		},
-		"File": {
-			"The file's sets become records.",
-			args{group(`zoneFile: "www 60 A 192.0.2.1\napi 60 A 192.0.2.5"`), edit(`zoneFile: "www 60 A 192.0.2.2\napi 60 A 192.0.2.5"`)}, []string{whole},
-		},
-		"BesideFile": {
-			"A file without such a set stays.", args{group("records: [" + www1 + "], zoneFile: api 60 A 192.0.2.5"), edit("records: [" + www2 + "]")},
-			[]string{"all www[192.0.2.1]"},
-		},
-		"ToRecord": {
-			"The Record gives it back.", args{both, func(r ct.Rig, o client.Object) { r.Record("shop/www", www+"values: [192.0.2.2]"); onlyAPI(r, o) }},
-			[]string{"all api[192.0.2.5] www[192.0.2.1]", "delete www"},
-		},
-		"ToGroup": {
-			"The group gives it back.", args{func(r ct.Rig) client.Object { return record("ttl: 60")(r) }, func(r ct.Rig, o client.Object) {
-				group("records: [" + www2 + "]")(r)
-				r.Delete(o)
-			}}, []string{"www  [192.0.2.1] 60", "delete all"},
-		},
-		"GroupsPart": {
-			"It owns values again.", args{group("records: [{name: www, type: A, values: [192.0.2.1], ownership: Values}]"), edit("records: [" + www2 + "]")},
-			[]string{"all wwwValues[192.0.2.1]"},
-		},
-		"Part":        {"It has only its own values and TTL.", args{beside, edit("values: [192.0.2.2]")}, []string{"www Values [192.0.2.1] 600"}},
-		"DeletedPart": {"It joins the others again.", args{beside, remove}, []string{"www Values [192.0.2.1] 600"}},
-		"ToValues":    {"It owns the set again.", args{record("ttl: 60"), edit("ownership: Values")}, []string{"www Set [192.0.2.1] 60"}},
-		"ToSet":       {"It owns values again.", args{record("ttl: 60, ownership: Values"), edit("ownership: Set")}, []string{"www Values [192.0.2.1] 60"}},
-	} {
-		ct.RunDNS(t, name, func(r ct.Rig) {
-			r.Config("access: [{namespaces: [shop], adopt: true}]")
-			o := tc.args.before(r)
-			r.Wait(time.Minute)
-			then, to := r.Vendor.Contents(), target{time: time.Now()}
-			tc.args.change(r, o)
-			r.Wait(time.Minute)
-
-			w := undo(r, to)
-			ct.Equal(r, fmt.Sprint(tc.reason, w.Notes), tc.want, steps(w))
-			follow(r, w)
-			ct.Equal(r, "the zone", then, r.Vendor.Contents())
-			for _, g := range w.Groups {
-				r.Exists(g)
-				ct.Equal(r, "the group's problems", nil, g.AtProvider.Problems)
-			}
-		})
-	}
-}
 
 func TestUndoLeavesOutTheValuesOfOthers(t *testing.T) {
 	type sets = []dnsv1.JournalSet
@@ -194,24 +35,16 @@ func TestUndoLeavesOutTheValuesOfOthers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tc.args.Name = "www.example.com"
 			w := wayBack(dnsv1.LookupHistory{Changes: []dnsv1.LookupChange{{Entry: "e", Zone: "example.com", JournalChange: tc.args}}}, target{entry: "e"}, "here")
-			if diff := cmp.Diff(tc.want, steps(w)); diff != "" || len(w.Records) > 0 && w.Records[0].ForProvider.Cloudflare != nil {
+			var got []string
+			for _, r := range w.Records {
+				got = append(got, fmt.Sprint(r.Name, " ", r.ForProvider.Ownership, " ", r.ForProvider.Values, " ", *r.ForProvider.TTL))
+			}
+			for _, o := range w.Delete {
+				got = append(got, "delete "+o.Name)
+			}
+			if diff := cmp.Diff(tc.want, got); diff != "" || len(w.Records) > 0 && w.Records[0].ForProvider.Cloudflare != nil {
 				t.Errorf("%s\n-want +got:\n%s%q", tc.reason, diff, w.Notes)
 			}
 		})
 	}
-}
-
-func TestUndoOfALargeGroup(t *testing.T) {
-	ct.RunDNS(t, "Deleted", func(r ct.Rig) {
-		r.Config("deletionBrake: {enabled: false}, access: [{namespaces: [shop]}]")
-		g := r.Group("shop/all", "zone: example.com, zoneFile: '$GENERATE 1-2000 host$ 60 A 192.0.2.1'")
-		r.Wait(time.Minute)
-		then, to := r.Vendor.Contents(), target{time: time.Now()}
-		r.Delete(g)
-		r.Wait(time.Minute)
-		ct.Equal(r, "lines before and after", []int{2001, 1}, []int{len(then), len(r.Vendor.Contents())})
-		w := undo(r, to)
-		follow(r, w)
-		ct.Equal(r, "the zone", then, r.Vendor.Contents())
-	})
 }

@@ -71,10 +71,11 @@ func (c *Command) Run(ctx context.Context, kube *cli.Kube, s cli.Streams) error 
 	if err != nil {
 		return err
 	}
-	return c.run(ctx, session, namespace, s)
+	return c.RunIn(ctx, session, namespace, s)
 }
 
-func (c *Command) run(ctx context.Context, session *live.Session, namespace string, s cli.Streams) error {
+// RunIn runs the command in a session that is open.
+func (c *Command) RunIn(ctx context.Context, session *live.Session, namespace string, s cli.Streams) error {
 	ref, err := session.Find(ctx, c.Config, namespace)
 	if err != nil {
 		return err

@@ -166,7 +166,7 @@ func TestListing(t *testing.T) {
 			var out strings.Builder
 			var result Result
 			c := Command{Config: "dns", Owner: tc.args.owner, Output: cli.Output{Format: "json"}}
-			err := c.run(t.Context(), tc.args.session(t), "shop", cli.Streams{Out: &out, Err: io.Discard})
+			err := c.RunIn(t.Context(), tc.args.session(t), "shop", cli.Streams{Out: &out, Err: io.Discard})
 			if err := errors.Join(err, json.Unmarshal([]byte(out.String()), &result)); err != nil {
 				t.Fatal(err)
 			}
@@ -215,7 +215,7 @@ func TestDelete(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				session, c := tc.args.session(t), Command{Config: "dns", Zone: "example.com", Owner: tc.args.owner, Delete: true, Timeout: time.Minute}
 				c.Yes = tc.yes
-				failure := c.run(t.Context(), session, "shop", cli.Streams{Out: io.Discard, Err: io.Discard})
+				failure := c.RunIn(t.Context(), session, "shop", cli.Streams{Out: io.Discard, Err: io.Discard})
 				holds, err := session.HeldDeletions(t.Context())
 				if err != nil || failure != nil && tc.want.Class == "" {
 					t.Fatal(err, failure)

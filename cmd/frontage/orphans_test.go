@@ -1,4 +1,4 @@
-package orphans
+package main
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli"
 	"github.com/frontage-io/frontage/internal/cli/live"
+	"github.com/frontage-io/frontage/internal/cli/orphans"
 	ct "github.com/frontage-io/frontage/internal/controller/controllertest"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
@@ -56,10 +57,11 @@ func TestTheProviderRemovesParts(t *testing.T) {
 				r.Wait(5 * time.Minute)
 				ct.Equal(r, "before", []string{"example.com", "www.example.com A 192.0.2.1,192.0.2.2,192.0.2.3"}, r.Vendor.Contents())
 
-				c := Command{Config: "default", Owner: tc.args.owner, Delete: true, Timeout: time.Minute}
+				c := orphans.Command{Config: "default", Owner: tc.args.owner, Delete: true, Timeout: time.Minute}
 				c.Yes = true
 				kube := env.Manager.GetClient()
-				if err := c.run(r.Context(), &live.Session{Kube: kube, Writer: kube, Pool: env.Pool}, "shop", cli.Streams{Out: io.Discard, Err: io.Discard}); err != nil {
+				session := &live.Session{Kube: kube, Writer: kube, Pool: env.Pool}
+				if err := c.RunIn(r.Context(), session, "shop", cli.Streams{Out: io.Discard, Err: io.Discard}); err != nil {
 					r.Fatal(err)
 				}
 				ct.Equal(r, tc.reason, []string{"example.com", "www.example.com A 192.0.2.2,192.0.2.3"}, r.Vendor.Contents())
