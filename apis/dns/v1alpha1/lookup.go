@@ -52,7 +52,7 @@ type LookupStatus struct {
 	// +optional
 	Configs []LookupConfig `json:"configs,omitempty"`
 
-	// Records are those at the name.
+	// Records are those at the name, and the sets that RecordGroups have there.
 	// +optional
 	Records []LookupRecord `json:"records,omitempty"`
 }
@@ -126,9 +126,9 @@ type Holding string
 
 // Holdings.
 const (
-	// HoldingOwned is a set with the marker of a Record.
+	// HoldingOwned is a set with the marker of a Record or a RecordGroup.
 	HoldingOwned Holding = "Owned"
-	// HoldingOrphaned is a set with the marker of a Record that is gone.
+	// HoldingOrphaned is a set with the marker of an owner that is gone.
 	HoldingOrphaned Holding = "Orphaned"
 	// HoldingForeign is a set with the marker of another installation.
 	HoldingForeign Holding = "Foreign"
@@ -136,7 +136,7 @@ const (
 	HoldingUnmarked Holding = "Unmarked"
 )
 
-// A LookupSet is a set at a vendor.
+// A LookupSet is a set at a vendor, or one owner's values of a shared set.
 type LookupSet struct {
 	// Name is its full name.
 	Name string `json:"name"`
@@ -151,7 +151,7 @@ type LookupSet struct {
 	// Holding is Owned, Orphaned, Foreign or Unmarked.
 	Holding Holding `json:"holding"`
 
-	// Owner is the Record that holds it, or whose deletion is held.
+	// Owner is the Record or RecordGroup that holds it, or whose deletion is held.
 	// +optional
 	Owner *JournalObject `json:"owner,omitempty"`
 
@@ -160,7 +160,7 @@ type LookupSet struct {
 	DeletionHeld bool `json:"deletionHeld,omitempty"`
 }
 
-// A LookupRecord is a Record at a name.
+// A LookupRecord is a Record at a name, or one set of a RecordGroup.
 type LookupRecord struct {
 	// Record names it.
 	Record JournalObject `json:"record"`
@@ -171,11 +171,11 @@ type LookupRecord struct {
 	// Type is the record type that it asks for.
 	Type string `json:"type"`
 
-	// Reason is that of its Ready condition. With Conflict, it waits for the name.
+	// Reason is that of its Ready condition. A group's set has its own. With Conflict, it waits for the name.
 	// +optional
 	Reason string `json:"reason,omitempty"`
 
-	// Message is that of its Ready condition, or else of Synced.
+	// Message is that of its Ready condition, or else of Synced. For a group's set, it starts with the set's place in the spec.
 	// +optional
 	Message string `json:"message,omitempty"`
 }

@@ -300,7 +300,8 @@ spec:
                         Sets are those that the vendor has at the name, and the delegation,
                         DNAME or wildcard elsewhere that decides the answer.
                       items:
-                        description: A LookupSet is a set at a vendor.
+                        description: A LookupSet is a set at a vendor, or one owner's
+                          values of a shared set.
                         properties:
                           content:
                             description: Content is absent if the namespace may not
@@ -358,8 +359,8 @@ spec:
                             description: Name is its full name.
                             type: string
                           owner:
-                            description: Owner is the Record that holds it, or whose
-                              deletion is held.
+                            description: Owner is the Record or RecordGroup that holds
+                              it, or whose deletion is held.
                             properties:
                               kind:
                                 description: Kind of the object.
@@ -399,9 +400,11 @@ spec:
                 format: date-time
                 type: string
               records:
-                description: Records are those at the name.
+                description: Records are those at the name, and the sets that RecordGroups
+                  have there.
                 items:
-                  description: A LookupRecord is a Record at a name.
+                  description: A LookupRecord is a Record at a name, or one set of
+                    a RecordGroup.
                   properties:
                     config:
                       description: Config is the one that it uses.
@@ -421,11 +424,12 @@ spec:
                       type: object
                     message:
                       description: Message is that of its Ready condition, or else
-                        of Synced.
+                        of Synced. For a group's set, it starts with the set's place
+                        in the spec.
                       type: string
                     reason:
-                      description: Reason is that of its Ready condition. With Conflict,
-                        it waits for the name.
+                      description: Reason is that of its Ready condition. A group's
+                        set has its own. With Conflict, it waits for the name.
                       type: string
                     record:
                       description: Record names it.
