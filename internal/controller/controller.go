@@ -15,19 +15,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/frontage-io/frontage/internal/controller/config"
 	"github.com/frontage-io/frontage/internal/controller/delivery"
-	"github.com/frontage-io/frontage/internal/controller/held"
+	"github.com/frontage-io/frontage/internal/controller/dns"
 	"github.com/frontage-io/frontage/internal/controller/inuse"
 	"github.com/frontage-io/frontage/internal/controller/inventory"
 	"github.com/frontage-io/frontage/internal/controller/ionos"
 	"github.com/frontage-io/frontage/internal/controller/ionoscluster"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/controller/lookup"
-	"github.com/frontage-io/frontage/internal/controller/record"
-	"github.com/frontage-io/frontage/internal/controller/recordgroup"
 	"github.com/frontage-io/frontage/internal/controller/tunnel"
-	"github.com/frontage-io/frontage/internal/controller/zone"
 	"github.com/frontage-io/frontage/internal/dns/backend/all"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -66,21 +62,15 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 		AllowTenantEndpoints: o.AllowTenantEndpoints, DefaultEndpoints: o.DefaultEndpoints,
 	})
 
-	holds := held.NewStore(env)
-	config.Register(env, holds)
-	groups := recordgroup.NewPlanner(env, holds)
-	records := record.Register(ctx, env, holds, groups.Source())
-	recordgroup.Register(ctx, env, groups, records)
-	held.Register(ctx, holds, records, groups.Source())
-	zone.Register(ctx, env, holds)
-	lookup.Register(env, holds)
+	zones := dns.Register(ctx, env)
+	lookup.Register(env, zones)
 	tunnel.Register(ctx, env)
 	ionos.Register(ctx, env)
 	ionoscluster.Register(ctx, env)
 	delivery.Register(ctx, env)
 	inventory.Register(ctx, env)
 
-	metrics.Registry.MustRegister(env, env.Pool, holds)
+	metrics.Registry.MustRegister(env, env.Pool, zones.Holds)
 
 	if err := env.KeepJournal(); err != nil {
 		return err

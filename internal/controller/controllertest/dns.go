@@ -8,12 +8,8 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/frontage-io/frontage/internal/controller/config"
-	"github.com/frontage-io/frontage/internal/controller/held"
+	"github.com/frontage-io/frontage/internal/controller/dns"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
-	"github.com/frontage-io/frontage/internal/controller/record"
-	"github.com/frontage-io/frontage/internal/controller/recordgroup"
-	"github.com/frontage-io/frontage/internal/controller/zone"
 	"github.com/frontage-io/frontage/internal/journal"
 )
 
@@ -29,15 +25,8 @@ func RunDNS(t *testing.T, name string, test func(Rig)) {
 }
 
 // RegisterDNS adds the controllers of RunDNS, without a journal.
-func RegisterDNS(ctx context.Context, env *lifecycle.Env) *held.Store {
-	holds := held.NewStore(env)
-	config.Register(env, holds)
-	groups := recordgroup.NewPlanner(env, holds)
-	records := record.Register(ctx, env, holds, groups.Source())
-	recordgroup.Register(ctx, env, groups, records)
-	held.Register(ctx, holds, records, groups.Source())
-	zone.Register(ctx, env, holds)
-	return holds
+func RegisterDNS(ctx context.Context, env *lifecycle.Env) dns.Controllers {
+	return dns.Register(ctx, env)
 }
 
 func keepJournal(ctx context.Context, t *testing.T, env *lifecycle.Env) {

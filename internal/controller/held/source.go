@@ -12,6 +12,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
+	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/policy"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -45,8 +46,19 @@ func withdrawal(conn *providerconfig.Connection, h *configv1.HeldDeletion, held 
 		Intent: plan.Withdraw, Owner: ownership.Owner{Ref: refOf(h.Name), OwnerID: string(conn.Spec.OwnerID)}, Registry: conn.Registry(),
 		Config: ownership.Ref(conn.Ref), Grouped: true, // Other sets at the name may have the same marker.
 	}
+	if conn.Stranger(set.Marker) {
+		d.Review = onlyParts
+	}
 	if held.Owner.Name != "" { // An orphan's is not known.
 		d.OnBehalfOf = ownership.Ref(held.Owner)
 	}
 	return d
+}
+
+// onlyParts keeps a whole set of another installation, which may have made one of its part since that was listed.
+func onlyParts(v plan.Verdict) error {
+	if v.Exists && v.Set.Part == nil {
+		return fault.Conflict.Errorf("%s belongs to another installation as a whole: remove it there", v.Set)
+	}
+	return nil
 }

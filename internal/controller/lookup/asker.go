@@ -9,10 +9,9 @@ import (
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	"github.com/frontage-io/frontage/internal/controller/held"
+	dnscontrollers "github.com/frontage-io/frontage/internal/controller/dns"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns"
-	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/journal"
 	"github.com/frontage-io/frontage/internal/lookup"
 	"github.com/frontage-io/frontage/internal/policy"
@@ -21,9 +20,8 @@ import (
 
 // An asker is a namespace with its rights, for the time of one answer.
 type asker struct {
-	env       *lifecycle.Env
-	holds     *held.Store
-	groups    recordgroup.Planner
+	env *lifecycle.Env
+	dnscontrollers.Controllers
 	namespace string
 
 	configs []lookup.Config
@@ -52,7 +50,6 @@ func (a *asker) answer(ctx context.Context, q dnsv1.LookupSpec) (status dnsv1.Lo
 	}
 	status.LookupHistory, err = lookup.History(ctx, a.env.Manager.GetAPIReader(), q, &lookup.Tenant{Namespace: a.namespace, MayAdopt: mayAdopt})
 	if err == nil && q.Why {
-		a.groups = a.planner()
 		err = a.why(ctx, string(q.Name), &status)
 	}
 	return status, err

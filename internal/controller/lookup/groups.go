@@ -10,45 +10,24 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	groupcontroller "github.com/frontage-io/frontage/internal/controller/recordgroup"
 	"github.com/frontage-io/frontage/internal/dns/plan"
-	"github.com/frontage-io/frontage/internal/dns/source/record"
 	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/lookup"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
-// planner returns one that judges groups as their controller does. It keeps the specs that it reads, so it serves one answer.
-func (a *asker) planner() recordgroup.Planner {
-	p := groupcontroller.NewPlanner(a.env, a.holds)
-	p.Others = record.Planner{Peers: a, Pool: a.env.Pool}.Source()
-	return p
-}
-
-// At implements record.Peers.
-func (a *asker) At(ctx context.Context, name string) (records []dnsv1.Record, _ error) {
-	found, err := a.recordsAt(ctx, name)
-	for _, r := range found {
-		records = append(records, *r)
-	}
-	return records, err
-}
-
-// Zones implements record.Peers. They only make a Record wait for a zone.
-func (*asker) Zones(context.Context, string) ([]dnsv1.Zone, error) { return nil, nil }
-
 // groupsAt returns how the sets stand that groups have at a name. Of other namespaces, only those count whose config allows the asker the name.
 func (a *asker) groupsAt(ctx context.Context, name string) (states []dnsv1.LookupRecord, _ error) {
 	for zone := name; zone != ""; _, zone, _ = strings.Cut(zone, ".") {
-		groups, err := a.groups.Groups(ctx, zone)
+		groups, err := a.Groups.Groups(ctx, zone)
 		if err != nil {
 			return nil, err
 		}
 		for i := range groups {
 			g := &groups[i]
 			allows := func(c lookup.Config) bool { return c.Ref == providerconfig.RefOf(g) && c.Allows(a.request(name, "")) }
-			if (g.Namespace == a.namespace || slices.ContainsFunc(a.configs, allows)) && a.groups.Contents.Of(g).Has(name) {
+			if (g.Namespace == a.namespace || slices.ContainsFunc(a.configs, allows)) && a.Groups.Contents.Of(g).Has(name) {
 				states = append(states, a.survey(ctx, g, name)...)
 			}
 		}
@@ -64,17 +43,17 @@ func (a *asker) survey(ctx context.Context, g *dnsv1.RecordGroup, name string) (
 	var t recordgroup.Target
 	conn, err := a.env.Pool.ConnectTo(ctx, providerconfig.RefOf(g))
 	if err == nil {
-		t, err = a.groups.Home(ctx, conn, g)
+		t, err = a.Groups.Home(ctx, conn, g)
 	}
 	if err == nil {
-		err = a.groups.Survey(ctx, t, t.Zone.Read, func(s *recordgroup.Standing) {
+		err = a.Groups.Survey(ctx, t, t.Zone.Read, func(s *recordgroup.Standing) {
 			if s.Desired.Set.Name == name && s.Desired.Intent != plan.Withdraw {
 				states = append(states, stateOf(g, s))
 			}
 		})
 	}
 	if err != nil || meta.WasDeleted(g) {
-		return lookup.GroupAt(g, a.groups.Contents.Of(g), name)
+		return lookup.GroupAt(g, a.Groups.Contents.Of(g), name)
 	}
 	return states
 }

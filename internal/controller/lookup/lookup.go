@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	"github.com/frontage-io/frontage/internal/controller/held"
+	dnscontrollers "github.com/frontage-io/frontage/internal/controller/dns"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
@@ -35,16 +35,16 @@ const (
 
 // A reconciler has one key for each namespace. So a namespace holds one worker at most, and they take turns.
 type reconciler struct {
-	env   *lifecycle.Env
-	holds *held.Store
+	env *lifecycle.Env
+	dnscontrollers.Controllers
 
 	mu      sync.Mutex
 	resting map[string]time.Time
 }
 
 // Register adds the controller.
-func Register(env *lifecycle.Env, holds *held.Store) {
-	r := &reconciler{env: env, holds: holds, resting: map[string]time.Time{}}
+func Register(env *lifecycle.Env, zones dnscontrollers.Controllers) {
+	r := &reconciler{env: env, Controllers: zones, resting: map[string]time.Time{}}
 	env.WhenServed(func() error {
 		byNamespace := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []reconcile.Request {
 			return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: o.GetNamespace()}}}
@@ -114,7 +114,7 @@ func (r *reconciler) restLeft(namespace string) time.Duration {
 func (r *reconciler) answer(ctx context.Context, l *dnsv1.Lookup) dnsv1.LookupStatus {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	status, err := (&asker{env: r.env, holds: r.holds, namespace: l.Namespace}).answer(ctx, l.Spec)
+	status, err := (&asker{env: r.env, Controllers: r.Controllers, namespace: l.Namespace}).answer(ctx, l.Spec)
 	if err != nil {
 		return dnsv1.LookupStatus{Answered: true, Error: err.Error()}
 	}

@@ -157,7 +157,7 @@ func (a *asker) holderOf(ctx context.Context, config lookup.Config, zone string,
 			return &o, nil
 		}
 	}
-	groups, err := a.groups.Groups(ctx, zone)
+	groups, err := a.Groups.Groups(ctx, zone)
 	for i := range groups {
 		if o := lookup.GroupOf(&groups[i], set.Type).Record; holds(o, groups[i].AtProvider.Marker) {
 			return &o, nil
@@ -180,9 +180,9 @@ func (a *asker) describe(ctx context.Context, config lookup.Config, z *zonesync.
 		told.Holding = dnsv1.HoldingForeign
 	}
 	key := brake.Set{Name: set.Name, Type: set.Type, ID: set.ID, Marker: set.Marker}
-	told.DeletionHeld = slices.Contains(a.holds.At(ctx, z, set.Name), key)
+	told.DeletionHeld = slices.Contains(a.Holds.At(ctx, z, set.Name), key)
 	if told.DeletionHeld && told.Owner == nil {
-		owners, _ := a.holds.Since(ctx, z, time.Time{}) // Without them, the owner is not told.
+		owners, _ := a.Holds.Since(ctx, z, time.Time{}) // Without them, the owner is not told.
 		if last, known := owners[key]; known {
 			told.Owner = lookup.Conceal(new(dnsv1.JournalObject(last)), a.namespace)
 		}

@@ -16,7 +16,6 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/held"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
-	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -36,8 +35,7 @@ func NewPlanner(env *lifecycle.Env, holds *held.Store) recordgroup.Planner {
 }
 
 // Register adds the RecordGroup controller.
-func Register(ctx context.Context, env *lifecycle.Env, planner recordgroup.Planner, others zonesync.Source) {
-	planner.Others = others
+func Register(ctx context.Context, env *lifecycle.Env, planner recordgroup.Planner) {
 	e := groups{Planner: planner, poll: env.PollInterval, rejections: newRejections(env.PollInterval)}
 	env.Zones.AddSource(planner.Source())
 	lifecycle.Register(ctx, env, lifecycle.Kind[*dnsv1.RecordGroup]{
