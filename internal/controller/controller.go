@@ -17,8 +17,6 @@ import (
 
 	"github.com/frontage-io/frontage/internal/controller/delivery"
 	"github.com/frontage-io/frontage/internal/controller/dns"
-	"github.com/frontage-io/frontage/internal/controller/watch"
-	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 	"github.com/frontage-io/frontage/internal/controller/inuse"
 	"github.com/frontage-io/frontage/internal/controller/inventory"
 	"github.com/frontage-io/frontage/internal/controller/ionos"
@@ -26,7 +24,9 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/controller/lookup"
 	"github.com/frontage-io/frontage/internal/controller/tunnel"
+	"github.com/frontage-io/frontage/internal/controller/watch"
 	"github.com/frontage-io/frontage/internal/dns/backend/all"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
@@ -66,18 +66,18 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	})
 
 	catalog := endpoint.NewCatalog()
-	holds, published, err := dns.Register(ctx, env, catalog, watch.New(ctx, mgr, catalog, labels))
+	zones, err := dns.Register(ctx, env, catalog, watch.New(ctx, mgr, catalog, labels))
 	if err != nil {
 		return err
 	}
-	lookup.Register(env, holds)
+	lookup.Register(env, zones)
 	tunnel.Register(ctx, env)
 	ionos.Register(ctx, env)
 	ionoscluster.Register(ctx, env)
 	delivery.Register(ctx, env)
 	inventory.Register(ctx, env)
 
-	metrics.Registry.MustRegister(env, env.Pool, holds, published)
+	metrics.Registry.MustRegister(env, env.Pool, zones.Holds, zones.Sources)
 
 	if err := env.KeepJournal(); err != nil {
 		return err

@@ -35,7 +35,9 @@ func Retains(config *configv1.ProviderConfigSpec, r Resource) bool {
 }
 
 // RetainsAll reports whether nothing is deleted through a config.
-func RetainsAll(config *configv1.ProviderConfigSpec) bool { return config.DeletionPolicy == configv1.DeletionRetain }
+func RetainsAll(config *configv1.ProviderConfigSpec) bool {
+	return config.DeletionPolicy == configv1.DeletionRetain
+}
 
 // ActionFor returns the action that a write needs, for something that exists or does not.
 func ActionFor(exists bool) xpv2.ManagementAction {

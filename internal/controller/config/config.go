@@ -60,11 +60,11 @@ func Register(e *lifecycle.Env, holds *held.Store, sources Sources) {
 }
 
 type reconciler struct {
-	env    *lifecycle.Env
-	holds  *held.Store
+	env     *lifecycle.Env
+	holds   *held.Store
 	sources Sources
-	kube   client.Client
-	health *prometheus.GaugeVec
+	kube    client.Client
+	health  *prometheus.GaugeVec
 
 	mu        sync.Mutex
 	announced map[providerconfig.Ref]news

@@ -9,11 +9,10 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/frontage-io/frontage/internal/controller/held"
-	"github.com/frontage-io/frontage/internal/controller/lifecycle"
-	"github.com/frontage-io/frontage/internal/controller/dns"
-	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/dns"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 	"github.com/frontage-io/frontage/internal/journal"
 )
 
@@ -30,11 +29,11 @@ func RunSources(t *testing.T, name string, test func(Rig, *Objects)) {
 		objects := &Objects{Catalog: endpoint.NewCatalog()}
 		Run(t, func(ctx context.Context, env *lifecycle.Env) {
 			keepJournal(ctx, t, env)
-			_, published, err := dns.Register(ctx, env, objects.Catalog, objects)
+			zones, err := dns.Register(ctx, env, objects.Catalog, objects)
 			if err != nil {
 				t.Fatal(err)
 			}
-			objects.Metrics = published
+			objects.Metrics = zones.Sources
 		}, func(r Rig) { test(r, objects) })
 	})
 }
@@ -58,13 +57,13 @@ func (o *Objects) Want(kinds []configv1.SourceKind) {
 func (o *Objects) Missing(configv1.SourceKind) bool { return false }
 
 // RegisterDNS adds the controllers of RunDNS, without a journal.
-func RegisterDNS(ctx context.Context, env *lifecycle.Env) *held.Store {
+func RegisterDNS(ctx context.Context, env *lifecycle.Env) dns.Controllers {
 	objects := &Objects{Catalog: endpoint.NewCatalog()}
-	holds, _, err := dns.Register(ctx, env, objects.Catalog, objects)
+	zones, err := dns.Register(ctx, env, objects.Catalog, objects)
 	if err != nil {
 		env.Fail(err)
 	}
-	return holds
+	return zones
 }
 
 func keepJournal(ctx context.Context, t *testing.T, env *lifecycle.Env) {

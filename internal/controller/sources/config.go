@@ -40,9 +40,9 @@ type configState struct {
 
 // A basis is all that can change what a config wants at every name.
 type basis struct {
-	uid                    types.UID
-	generation             int64
-	credential, zones      string
+	uid                types.UID
+	generation         int64
+	credential, zones  string
 	complete, maySweep bool
 }
 

@@ -39,7 +39,9 @@ func with(o *endpoint.Object, change func(*endpoint.Object)) *endpoint.Object {
 }
 
 // gone stands for the deletion of an object.
-func gone(key string) *endpoint.Object { return with(ingress(key, ""), func(o *endpoint.Object) { o.Endpoints = nil }) }
+func gone(key string) *endpoint.Object {
+	return with(ingress(key, ""), func(o *endpoint.Object) { o.Endpoints = nil })
+}
 
 func put(r ct.Rig, objects *ct.Objects, all ...*endpoint.Object) {
 	for _, o := range all {

@@ -87,8 +87,8 @@ func (d Desired) inherits(s dns.RRSet) bool {
 
 // share returns the owner's part of a set, and those among the sets of its type that the part replaces.
 func (d Desired) share(z *dns.Snapshot, same []dns.RRSet) (old []dns.RRSet, next dns.RRSet, err error) {
-	joined := slices.ContainsFunc(same, func(s dns.RRSet) bool { 
-		return s.Marker == d.Set.Marker || d.Also != nil && d.Also(s.Marker) || d.inherits(s)
+	joined := slices.ContainsFunc(same, func(s dns.RRSet) bool {
+		return s.Marker == d.Set.Marker || d.Also != nil && d.Also(s.Marker) || d.heir && d.Holds(s) || d.inherits(s)
 	})
 	yielded := false
 	if !joined {

@@ -35,7 +35,7 @@ func (t *Target) setsOf(e endpoint.Endpoint, private bool) (sets []dnsv1.RecordS
 		typ := e.Type
 		switch a, err := netip.ParseAddr(strings.TrimSpace(target)); {
 		case typ != "" && typ != dns.A && typ != dns.AAAA && typ != dns.CNAME:
-		case err != nil && (typ == "" || typ == dns.CNAME):
+		case err != nil && (typ == "" || typ == dns.CNAME || ptr.Deref(settings.Alias, false)):
 			hosts = append(hosts, target)
 			continue
 		case err != nil:
@@ -55,7 +55,7 @@ func (t *Target) setsOf(e endpoint.Endpoint, private bool) (sets []dnsv1.RecordS
 			"or ask the owner of the provider config for privateAddresses: true in its spec.sources", strings.Join(withheld, ", "), t.info.Name)
 	}
 	if len(sets) == 0 && len(hosts) > 0 {
-		sets, left = t.setsForHost(e.Name, hosts, common, settings)
+		sets, left = t.setsForHost(e, hosts, common)
 	}
 	return sets, cmp.Or(left, ignored)
 }
@@ -88,8 +88,8 @@ func (t *Target) common(s endpoint.Settings) (set dnsv1.RecordSet, ignored error
 }
 
 // setsForHost returns a CNAME or, at Route 53, an alias where there can be one.
-func (t *Target) setsForHost(name string, hosts []string, set dnsv1.RecordSet, s endpoint.Settings) (sets []dnsv1.RecordSet, left error) {
-	caps, host := t.info.Capabilities, slices.Min(hosts)
+func (t *Target) setsForHost(e endpoint.Endpoint, hosts []string, set dnsv1.RecordSet) (sets []dnsv1.RecordSet, left error) {
+	name, s, caps, host := e.Name, ptr.Deref(e.Settings, endpoint.Settings{}), t.info.Capabilities, slices.Min(hosts)
 	if slices.Max(hosts) != host {
 		left = fault.Unsupported.Errorf("a name can lead to only one host name, and so leads to %.253s alone: give it one target", host)
 	}
@@ -97,17 +97,19 @@ func (t *Target) setsForHost(name string, hosts []string, set dnsv1.RecordSet, s
 	zoneID, known := externaldns.HostedZoneOf(canonical)
 	own := dns.Covers(t.info.Name, canonical) && (ptr.Deref(s.Alias, false) || name == t.info.Name)
 	switch {
-	case caps.Route53 && ptr.Deref(s.Alias, true) && (known || own || s.HostedZoneID != ""):
+	case caps.Route53 && (known || own || s.HostedZoneID != ""):
 		routed := ptr.Deref(set.Route53, dnsv1.Route53Record{})
 		routed.Alias = &dnsv1.Route53Alias{Name: host, HostedZoneID: cmp.Or(s.HostedZoneID, zoneID), EvaluateTargetHealth: ptr.Deref(s.EvaluateHealth, true)}
-		sets = []dnsv1.RecordSet{{Type: string(dns.A), Route53: &routed}}
-		if !own { // An alias within the zone needs a set of its type there.
-			sets = append(sets, dnsv1.RecordSet{Type: string(dns.AAAA), Route53: &routed})
+		for _, typ := range []dns.Type{dns.A, dns.AAAA} {
+			// An alias within the zone needs a set of its type there, which an IPv6 one seldom has.
+			if e.Type == typ || e.Type != dns.A && e.Type != dns.AAAA && (typ == dns.A || !own) {
+				sets = append(sets, dnsv1.RecordSet{Type: string(typ), Route53: &routed})
+			}
 		}
 		return sets, left
 	case name == t.info.Name && !caps.ApexCNAME:
 		return nil, fault.Unsupported.Errorf("%s is the zone's own name, where %s cannot lead to the host name %.253s: "+
-			"use a name below it, or give the load balancer's addresses in the annotation %s", name, caps.Backend, host, externaldns.TargetAnnotation)
+			"use a name below it, or give the load balancer's addresses in the annotation %s", name, caps.Backend, host, externaldns.Prefix+"target")
 	}
 	return withValue(nil, set, dns.CNAME, host), left
 }
