@@ -137,6 +137,11 @@ func TestMoves(t *testing.T) {
 			r.Patch(g, edit(records(mail)))
 			return next
 		}},
+		"ToAdopter": {"One that could adopt the set is handed it too.", func(r ct.Rig, g *dnsv1.RecordGroup) ct.Conditioned {
+			next := r.Group("other/next", records(mail)+", adopt: IfIdentical")
+			r.Patch(g, edit(records(www, six)))
+			return next
+		}},
 		"Renamed": {"A deleted group hands over all.", func(r ct.Rig, g *dnsv1.RecordGroup) ct.Conditioned {
 			next := r.Group("team/next", records(www, six, mail))
 			r.Delete(g)

@@ -162,6 +162,9 @@ func (d Desired) withdraw(z *dns.Snapshot, v *Verdict, successors []Desired, liv
 		return
 	}
 	v.Refusal = live.unknown // A successor may be among those.
+	// An owner that has let go of a name is not live there. A successor that could adopt the set must be handed it all the same.
+	_, holder, _ := release.Old[0].Marker.Parse()
+	live.all = append(slices.Clip(live.all), Live{Ref: d.Owner.Ref, Holders: []ownership.Holder{holder}})
 	for _, next := range slices.SortedFunc(slices.Values(successors), live.compare) {
 		stranger := next.Owner.Ref.Namespace != d.Owner.Ref.Namespace
 		if next.Owner.Ref == d.Owner.Ref || stranger && d.KeepInNamespace {
