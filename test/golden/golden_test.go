@@ -5,6 +5,7 @@ var markers = map[string]string{
 	"holder":             `vyho6jix34vspzoo`,
 	"shared holder":      `nigbhmiw4bnige4r`,
 	"marker":             `frontage:1:prod-eu:vyho6jix34vspzoo`,
+	"source marker":      `frontage:1:prod-eu/5eupqa:htdvaf7z7uhqn7t6`,
 	"comment":            `the shop [frontage:1:prod-eu:vyho6jix34vspzoo]`,
 	"empty comment":      `[frontage:1:prod-eu:vyho6jix34vspzoo]`,
 	"Azure tag":          `"frontage":"frontage:1:prod-eu:xtlvps55o7edpzg3"`,

@@ -44,10 +44,13 @@ func TestMarkers(t *testing.T) {
 	companion := func(name, id string) string {
 		return line(dns.Companion(dns.RRSet{Name: name, Type: dns.A, ID: id, Marker: marker}))
 	}
+	config := ownership.Ref{Kind: "ClusterProviderConfig", Name: "public"}
+	source := ownership.Owner{OwnerID: "prod-eu", Source: ownership.SourceOf(config), Holder: ownership.HolderOf("Ingress", "team-a", "www")}
 	got := map[string]string{
 		"holder":             string(claimant.Holder),
 		"shared holder":      string(ownership.SharedHolder("team-a", "CNAME")),
 		"marker":             string(marker),
+		"source marker":      string(source.Marker()),
 		"comment":            marker.InComment("the shop"),
 		"empty comment":      marker.InComment(""),
 		"Azure tag":          azureTag(t),
