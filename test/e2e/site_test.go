@@ -1,0 +1,166 @@
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns"
+)
+
+// A site is a zone and a config, named like the team, that one test has to itself on any backend.
+type site struct {
+	hand
+	// server is set on BIND and Cloudflare, and zoneObject elsewhere.
+	server     *server
+	zoneObject *object
+	config     *object
+}
+
+// onEachSite runs a test in parallel on some backends. It must delete what it has created.
+func onEachSite(t *testing.T, backends []string, test func(s *site)) {
+	t.Helper()
+	t.Parallel()
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			t.Parallel()
+			s := newTeam(t).planSite(backend)
+			s.open()
+			test(s)
+			s.close()
+		})
+	}
+}
+
+// planSite does not wait, so that several can come up at once.
+func (tm team) planSite(backend string) *site {
+	tm.Helper()
+	s, zone := &site{hand: hand{team: tm, config: backend}}, tm.ns+".example"
+	if backend == "bind" || backend == "cloudflare" {
+		s.server = tm.startServer(backend, zone)
+		tm.secretOf(tm.ns, backend, map[string]string{"key": s.server.secret})
+		s.config = tm.apply("ClusterProviderConfig", tm.ns, "ownerID: e2e, zones: [{name: %s}], %s, %s, %s", zone, s.server.settings, openToAll, noBrake)
+		return s
+	}
+	tm.variant(backend, "", func(spec *configv1.ProviderConfigSpec) {
+		spec.Zones, spec.Access[0].Namespaces = []configv1.ZoneSelector{{Name: zone}}, []string{"*"}
+	})
+	s.config = tm.object("ClusterProviderConfig", tm.ns, "")
+	s.zoneObject = tm.apply("Zone", "site", "%s, forProvider: {name: %s}", uses(tm.ns), zone)
+	return s
+}
+
+func (s *site) open() {
+	s.Helper()
+	if s.server == nil {
+		s.ready(s.zoneObject)
+	} else {
+		s.await(s.config, "Healthy=True")
+	}
+	s.hand = s.team.hand(s.ns)
+}
+
+// close checks that the zone is as empty as it was, and removes the site.
+func (s *site) close() {
+	s.Helper()
+	s.has()
+	if s.server == nil {
+		s.delete(s.zoneObject)
+	}
+	s.delete(s.config)
+}
+
+func (s *site) name(label string) string { return label + "." + s.zone.Name }
+
+// sets returns those of the zone, but for what it has from the start.
+func (s *site) sets() (sets []dns.RRSet) {
+	s.Helper()
+	s.eventually(func() (err error) {
+		sets, err = s.backend.List(s.Context(), s.zone)
+		return err
+	})
+	return slices.DeleteFunc(sets, func(set dns.RRSet) bool {
+		apex := set.Name == s.zone.Name
+		return apex && (set.Type == dns.NS || set.Type == "SOA") || set.Name == s.name("ns1") || set.Name == s.name("_frontage-zone")
+	})
+}
+
+// lines returns each record as "name type value", with the name relative to the zone. A marker that has no record shows as one without a value.
+func (s *site) lines() (lines []string) {
+	s.Helper()
+	for _, set := range s.sets() {
+		key := strings.TrimSuffix(strings.Replace(set.Name+".", s.zone.Name+".", "@", 1), ".@") + " " + string(set.Type)
+		if len(set.Values) == 0 && set.Marker != "" && !set.Marker.ListsShares() {
+			lines = append(lines, key)
+		}
+		for _, text := range set.Texts() {
+			lines = append(lines, key+" "+text)
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// has waits until the zone has just these records.
+func (s *site) has(want ...string) {
+	s.Helper()
+	slices.Sort(want)
+	s.eventually(func() error {
+		got := s.lines()
+		if slices.Equal(want, got) {
+			return nil
+		}
+		time.Sleep(2 * time.Second) // Looking spends the provider's quota.
+		return fmt.Errorf("the zone lacks %q, and has %q too much", without(want, got), without(got, want))
+	})
+}
+
+// takeOut removes a value by hand, and leaves the marker.
+func (s *site) takeOut(name, text string) {
+	s.Helper()
+	is := func(v dns.Value) bool { return v.Text == text }
+	s.eventually(func() error {
+		for _, old := range s.sets() {
+			if next := old; old.Name == name && slices.ContainsFunc(old.Values, is) {
+				next.Values = slices.DeleteFunc(slices.Clone(old.Values), is)
+				return s.write(dns.Change{Name: name, Old: []dns.RRSet{old}, New: &next})
+			}
+		}
+		return fmt.Errorf("%s has no value %s", name, text)
+	})
+}
+
+// lookAgain spares the wait for a poll on deSEC, whose quota has them minutes apart.
+func (s *site) lookAgain(o *object) {
+	s.Helper()
+	if s.vendor == "desec" {
+		s.patch(o, "metadata: {annotations: {crossplane.io/reconcile-requested-at: '%d'}}", time.Now().UnixNano())
+	}
+}
+
+// keepAnswering watches a set where that costs no quota.
+func (s *site) keepAnswering(name, typ string, want ...string) (stop func()) {
+	if s.server == nil {
+		return func() {}
+	}
+	return s.server.keepAnswering(name, typ, want...)
+}
+
+// putByHand creates a set with a TTL that every backend takes.
+func (s *site) putByHand(name string, typ dns.Type, text string) {
+	s.Helper()
+	s.put(dns.RRSet{Name: name, Type: typ, TTL: 3600, Values: []dns.Value{{Text: text}}})
+	if s.zoneObject != nil {
+		s.lookAgain(s.zoneObject)
+	}
+}
+
+func (s *site) removeByHand(name string) {
+	s.Helper()
+	s.eventually(func() error {
+		return s.write(dns.Change{Name: name, Old: slices.DeleteFunc(s.sets(), func(set dns.RRSet) bool { return set.Name != name })})
+	})
+}
