@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 	"testing"
 
@@ -65,7 +64,7 @@ func TestRecordGroup(t *testing.T) {
 	})
 }
 
-// companyZone is a file as a DNS server would have it. ZONE stands for the zone's name, and KEY for a text too long for one string.
+// companyZone is a file as a DNS server would have it. ZONE stands for the zone's name, and KEY for half of a long key.
 const companyZone = `; Kept by the platform team.
 $ORIGIN ZONE.
 $TTL 1h
@@ -93,10 +92,9 @@ func TestRecordGroupOfACompanysZone(t *testing.T) {
 	onEachSite(t, ownServers, func(s *site) {
 		key := strings.Repeat("k", 200)
 		file := strings.NewReplacer("ZONE", s.zone.Name, "KEY", key).Replace(companyZone)
-		dkim := "v=DKIM1; p=" + key + key
 		all := slices.Concat(txtAt("@", "v=spf1 include:_spf.example.net -all", "site-verification=abc"), txtAt("_dmarc", "v=DMARC1; p=reject"), []string{
 			"@ A 192.0.2.10", "@ AAAA 2001:db8::10", "@ MX 10 mx1.example.net.", "@ MX 20 mx2.example.net.", `@ CAA 0 issue "ca.example"`,
-			"www CNAME " + s.zone.Name + ".", `mail._domainkey TXT "` + dkim[:255] + `" "` + dkim[255:] + `"`,
+			"www CNAME " + s.zone.Name + ".", `mail._domainkey TXT "v=DKIM1; p=` + key + `" "` + key + `"`,
 			"_sip._tls SRV 100 1 443 sip.example.net.", "lab NS ns.example.net.", "*.apps A 192.0.2.80",
 			"node1 A 192.0.2.101", "node2 A 192.0.2.102", "node3 A 192.0.2.103",
 		})
@@ -222,12 +220,11 @@ func TestHowLargeAGroupKubectlTakes(t *testing.T) {
 			return ""
 		}
 
-		most := 100 * sort.Search(dnsv1.MaxGroupSets/100, func(i int) bool { return apply(withRecords(100*(i+1)), "--dry-run=server") != "" })
-		s.equal("records that client-side apply takes, in whole hundreds", 4300, most)
-		records, zoneFile := withRecords(dnsv1.MaxGroupSets), s.groupObject("file", "zoneFile: %q", file.String())
-		if refusal := apply(records); !strings.Contains(refusal, "metadata.annotations: Too long") {
-			s.Errorf("client-side apply of a full group says %q; want that the annotations are too long", refusal)
+		s.equal("client-side apply of 4,300 records", "", apply(withRecords(4300), "--dry-run=server"))
+		if refusal := apply(withRecords(4400), "--dry-run=server"); !strings.Contains(refusal, "metadata.annotations: Too long") {
+			s.Errorf("client-side apply of 4,400 records says %q; want that the annotations are too long", refusal)
 		}
+		records, zoneFile := withRecords(dnsv1.MaxGroupSets), s.groupObject("file", "zoneFile: %q", file.String())
 		s.equal("server-side apply of the records", "", apply(records, "--server-side"))
 		s.equal("server-side apply of the zone file", "", apply(zoneFile, "--server-side", "--dry-run=server"))
 		s.equal("client-side apply of the zone file", "", apply(zoneFile))

@@ -8,7 +8,10 @@ import (
 	"time"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/clients/driver"
+	"github.com/frontage-io/frontage/internal/clients/quota"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend/all"
 )
 
 // A site is a zone and a config, named like the team, that one test has to itself on any backend.
@@ -61,6 +64,24 @@ func (s *site) open() {
 		s.await(s.config, "Healthy=True")
 	}
 	s.hand = s.team.hand(s.ns)
+	s.spareQuota()
+}
+
+// spareQuota has the hand use its simulator's credential for a person, if there is one, so that it throttles no provider.
+func (s *site) spareQuota() {
+	s.Helper()
+	secrets := map[string][]string{
+		"route53": {box.Route53HandAccessKeyID, box.Route53HandSecretAccessKey},
+		"ionos":   {box.IONOSHandToken}, "desec": {box.DeSECHandToken}, "gcore": {box.GCoreHandToken},
+	}[s.vendor]
+	vendors := as[configv1.ClusterProviderConfig](s.team, s.config).Spec.Vendors
+	for _, d := range all.Drivers() {
+		if settings := d.Settings(vendors); settings != nil && secrets != nil {
+			var err error
+			s.backend, err = settings.OpenDNS(driver.Env{Endpoint: settings.Endpoint, Secrets: secrets, Budget: quota.NewBudget(quota.RealClock{}), Percent: 100})
+			s.must(err)
+		}
+	}
 }
 
 // close checks that the zone is as empty as it was, and removes the site.
@@ -113,7 +134,7 @@ func (s *site) has(want ...string) {
 		if slices.Equal(want, got) {
 			return nil
 		}
-		time.Sleep(2 * time.Second) // Looking spends the provider's quota.
+		time.Sleep(2 * time.Second) // Looking has a quota too.
 		return fmt.Errorf("the zone lacks %q, and has %q too much", without(want, got), without(got, want))
 	})
 }

@@ -69,7 +69,7 @@ func TestFromSetToValuesAndBack(t *testing.T) {
 		stop := s.keepAnswering(name, "A", "192.0.2.1")
 		marker := s.sets()[0].Marker
 		second := newTeam(s.T).apply("DNSRecord", "second", "name: %s, type: A, values: [192.0.2.2], ownership: Values", name)
-		s.await(second, "Ready=False", "ownership: Values")
+		s.await(second, "Configured=False/Conflict", "ownership: Values")
 
 		s.edit(first, "ownership: Values")
 		s.ready(first, second)

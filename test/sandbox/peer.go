@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/frontage-io/frontage/test/sandbox/controlplane"
@@ -26,8 +27,8 @@ type PeerOptions struct {
 	Poll time.Duration
 }
 
-// A Peer is another installation beside a sandbox: a control plane with the provider's
-// CRDs, and the sandbox's build of the provider. It has no Crossplane, and ends with this process.
+// A Peer is another installation beside a sandbox: a control plane with the CRDs for DNS
+// and configs, and the sandbox's build of the provider. It has no Crossplane, and ends with this process.
 type Peer struct {
 	// Kubeconfig is the path of its admin's kubeconfig, which the provider uses too.
 	Kubeconfig string
@@ -91,6 +92,9 @@ func (p *Peer) startKubernetes(ctx context.Context, root, dir, logs string) erro
 	}
 	crds, err := filepath.Glob(filepath.Join(root, "package", "provider", "crds", "*.yaml"))
 	for _, file := range crds {
+		if name := filepath.Base(file); !strings.HasPrefix(name, "dns.") && !strings.HasPrefix(name, "frontage.") {
+			continue
+		}
 		manifest, err := os.ReadFile(file)
 		if err != nil {
 			return err
