@@ -33,7 +33,10 @@ func TestFaultsOfTwoClusters(t *testing.T) {
 	tm, random := newTeam(t), rand.New(rand.NewPCG(*seed, 0))
 	namespaces := []string{"shop", "web"}
 	both := tm.startInstallations(namespaces...)
-	zones := []*sharedZone{shareZone(tm.startServer("bind", "example.org"), both, namespaces), shareZone(tm.startServer("cloudflare", "example.com"), both, namespaces)}
+	var zones []*sharedZone
+	for _, kind := range ownServers {
+		zones = append(zones, shareZone(tm.startServer(kind, "example.com"), both, namespaces))
+	}
 
 	for i := 0; i < *rounds && !t.Failed(); i++ {
 		var g errgroup.Group

@@ -10,9 +10,6 @@ import (
 	"github.com/frontage-io/frontage/internal/dns"
 )
 
-// ownServers are the backends whose sites have a server.
-var ownServers = []string{"bind", "cloudflare"}
-
 func (s *site) groupObject(name, forProvider string, args ...any) *object {
 	s.Helper()
 	return s.object("RecordGroup", name, "%s, forProvider: {zone: %s, %s}", uses(s.ns), s.zone.Name, fmt.Sprintf(forProvider, args...))
@@ -108,7 +105,8 @@ func TestRecordGroupOfACompanysZone(t *testing.T) {
 		s.putByHand(s.name("taken"), dns.A, "192.0.2.200")
 		end := strings.Count(file, "\n")
 		s.edit(g, "zoneFile: %q", file+"two CNAME a.example.net.\ntwo CNAME b.example.net.\ntaken A 192.0.2.1\nnew A 192.0.2.2\n")
-		s.counts(g, groupCounts{Sets: sets + 3, Ready: sets + 1, Problems: []string{fmt.Sprint(end+1, " InvalidSpec two CNAME"), fmt.Sprint(end+3, " Conflict taken A")}})
+		problems := []string{fmt.Sprint(end+1, " InvalidSpec two CNAME"), fmt.Sprint(end+3, " Conflict taken A")}
+		s.counts(g, groupCounts{Sets: sets + 3, Ready: sets + 1, Problems: problems})
 		s.await(g, "Ready=False", fmt.Sprint("line ", end+1))
 		s.has(slices.Concat(all, []string{"taken A 192.0.2.200", "new A 192.0.2.2"})...)
 		s.removeByHand(s.name("taken"))

@@ -24,6 +24,9 @@ import (
 	cfsim "github.com/frontage-io/frontage/test/simulator/cloudflare"
 )
 
+// ownServers are the backends of which a test can start a server.
+var ownServers = []string{"bind", "cloudflare"}
+
 // A server is a BIND or a Cloudflare simulator that one test has to itself, so that it can count every write, and look as often as it likes.
 type server struct {
 	team

@@ -33,7 +33,7 @@ func onEachSite(t *testing.T, backends []string, test func(s *site)) {
 			s := newTeam(t).planSite(backend)
 			s.open()
 			test(s)
-			s.close()
+			s.closeSites(s)
 		})
 	}
 }
@@ -42,7 +42,7 @@ func onEachSite(t *testing.T, backends []string, test func(s *site)) {
 func (tm team) planSite(backend string) *site {
 	tm.Helper()
 	s, zone := &site{hand: hand{team: tm, config: backend}}, tm.ns+".example"
-	if backend == "bind" || backend == "cloudflare" {
+	if slices.Contains(ownServers, backend) {
 		s.server = tm.startServer(backend, zone)
 		tm.secretOf(tm.ns, backend, map[string]string{"key": s.server.secret})
 		s.config = tm.apply("ClusterProviderConfig", tm.ns, "ownerID: e2e, zones: [{name: %s}], %s, %s, %s", zone, s.server.settings, openToAll, noBrake)
@@ -84,14 +84,19 @@ func (s *site) spareQuota() {
 	}
 }
 
-// close checks that the zone is as empty as it was, and removes the site.
-func (s *site) close() {
-	s.Helper()
-	s.has()
-	if s.server == nil {
-		s.delete(s.zoneObject)
+// closeSites checks that their zones are as empty as they were, and removes them.
+func (tm team) closeSites(sites ...*site) {
+	tm.Helper()
+	var zones, configs []*object
+	for _, s := range sites {
+		s.has()
+		configs = append(configs, s.config)
+		if s.zoneObject != nil {
+			zones = append(zones, s.zoneObject)
+		}
 	}
-	s.delete(s.config)
+	tm.delete(zones...)
+	tm.delete(configs...)
 }
 
 func (s *site) name(label string) string { return label + "." + s.zone.Name }

@@ -93,7 +93,8 @@ func TestASharedCNAMEIsRefusedAtApply(t *testing.T) {
 	tm := newTeam(t)
 	const set = "name: www.example.org, type: CNAME, values: [lb.example.net], ownership: Values"
 	for kind, spec := range map[string]string{"Record": "forProvider: {" + set + "}", "DNSRecord": set, "DNSRecordClaim": set} {
-		if _, notes, code := tm.pipe(tm.stream(tm.object(kind, "www", "%s", spec)), "kubectl", "apply", "-f", "-"); code == 0 || !strings.Contains(notes, "cannot be shared") {
+		_, notes, code := tm.pipe(tm.stream(tm.object(kind, "www", "%s", spec)), "kubectl", "apply", "-f", "-")
+		if code == 0 || !strings.Contains(notes, "cannot be shared") {
 			t.Errorf("kubectl apply of a %s: exit code %d, %q; want a refusal that says that a CNAME cannot be shared", kind, code, notes)
 		}
 	}
@@ -133,6 +134,8 @@ func TestValuesAndGroupsAreFoundAgain(t *testing.T) {
 	setPolicy := func(policy string) {
 		for _, s := range sites {
 			s.patch(s.config, "spec: {deletionPolicy: %s}", policy)
+		}
+		for _, s := range sites {
 			s.await(s.config, "Healthy=True")
 		}
 	}
@@ -154,6 +157,6 @@ func TestValuesAndGroupsAreFoundAgain(t *testing.T) {
 	for _, s := range sites {
 		s.has(txtAt("@", "by hand")...)
 		s.removeByHand(s.zone.Name)
-		s.close()
 	}
+	tm.closeSites(sites...)
 }
