@@ -108,7 +108,10 @@ func (s *server) startCloudflare() {
 				watcher.(func())()
 				return true
 			})
-		} else if reads.Add(1); r.URL.Path == path {
+			return
+		}
+		reads.Add(1)
+		if r.URL.Path == path {
 			s.listingsOf(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "+s.secret)).Add(1)
 		}
 	}))

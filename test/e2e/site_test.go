@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,8 @@ import (
 	"github.com/frontage-io/frontage/internal/clients/quota"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend/all"
+	"github.com/frontage-io/frontage/test/simulator"
+	"github.com/frontage-io/frontage/test/simulator/desec"
 )
 
 // A site is a zone and a config, named like the team, that one test has to itself on any backend.
@@ -21,6 +24,8 @@ type site struct {
 	server     *server
 	zoneObject *object
 	config     *object
+	// requests is set if the sandbox does not count them.
+	requests func() simulator.Counts
 }
 
 // onEachSite runs a test in parallel on some backends. It must delete what it has created.
@@ -44,16 +49,32 @@ func (tm team) planSite(backend string) *site {
 	s, zone := &site{hand: hand{team: tm, config: backend}}, tm.ns+".example"
 	if slices.Contains(ownServers, backend) {
 		s.server = tm.startServer(backend, zone)
+		s.requests = s.server.requests
 		tm.secretOf(tm.ns, backend, map[string]string{"key": s.server.secret})
 		s.config = tm.apply("ClusterProviderConfig", tm.ns, "ownerID: e2e, zones: [{name: %s}], %s, %s, %s", zone, s.server.settings, openToAll, noBrake)
 		return s
 	}
 	tm.variant(backend, "", func(spec *configv1.ProviderConfigSpec) {
 		spec.Zones, spec.Access[0].Namespaces = []configv1.ZoneSelector{{Name: zone}}, []string{"*"}
+		if backend == "desec" {
+			s.startDeSEC(spec.DeSEC)
+		}
 	})
 	s.config = tm.object("ClusterProviderConfig", tm.ns, "")
 	s.zoneObject = tm.apply("Zone", "site", "%s, forProvider: {name: %s}", uses(tm.ns), zone)
 	return s
+}
+
+// startDeSEC gives a config an account of its own, since the quota of one is too small for all tests.
+func (s *site) startDeSEC(settings *configv1.DeSEC) {
+	s.Helper()
+	token := "token-of-" + s.ns
+	sim := desec.New(desec.Options{Tokens: []string{token}, Unmetered: []string{box.DeSECHandToken}})
+	front := httptest.NewServer(sim)
+	s.Cleanup(front.Close)
+	s.secret(s.ns, "desec", token)
+	settings.Endpoint, settings.TokenSecretRef.Namespace = configv1.Endpoint(front.URL+"/api/v1"), s.ns
+	s.requests = sim.Requests
 }
 
 func (s *site) open() {

@@ -125,8 +125,8 @@ func TestValuesAndGroupsAreFoundAgain(t *testing.T) {
 	writes := func() map[string]int {
 		all := tm.vendorWrites()
 		for _, s := range sites {
-			if s.server != nil {
-				all[s.server.kind] = s.server.requests().Writes
+			if s.requests != nil {
+				all[s.vendor] = s.requests().Writes
 			}
 		}
 		return all
