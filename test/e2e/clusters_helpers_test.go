@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -30,22 +31,25 @@ func (tm team) startInstallations(namespaces ...string) (both [2]installation) {
 	tm.Helper()
 	var g errgroup.Group
 	for i, id := range ownerIDs {
-		g.Go(func() error {
-			p, err := box.StartPeer(tm.Context(), tm.ns+"-"+id, peerPoll)
-			if err == nil {
-				tm.Cleanup(p.Stop)
-			}
-			both[i] = installation{p, tm, id}
+		g.Go(func() (err error) {
+			both[i], err = tm.tryInstallation(id, namespaces...)
 			return err
 		})
 	}
 	tm.must(g.Wait())
-	for _, in := range both {
-		for _, ns := range append(namespaces, tm.ns) {
-			in.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ns}})
-		}
-	}
 	return both
+}
+
+func (tm team) tryInstallation(ownerID string, namespaces ...string) (installation, error) {
+	p, err := box.StartPeer(tm.Context(), tm.ns+"-"+ownerID, peerPoll)
+	if err != nil {
+		return installation{}, err
+	}
+	tm.Cleanup(p.Stop)
+	for _, ns := range append([]string{tm.ns}, namespaces...) {
+		err = errors.Join(err, p.Kube.Create(tm.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: ns}}))
+	}
+	return installation{p, tm, ownerID}, err
 }
 
 // create tries again, since a kind may not be served yet.

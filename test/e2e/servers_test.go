@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -37,6 +38,10 @@ type server struct {
 	lookup func(name, typ string) ([]string, error)
 	// add creates an unmarked record.
 	add func(name, typ, value string)
+	// all returns the zone's records in order, without those that the server began with.
+	all func() []served
+	// externalDNS has the variables that lead external-dns to it.
+	externalDNS []string
 	// requests has those of providers and of add. On BIND, lookups count as reads too.
 	requests func() simulator.Counts
 
@@ -44,6 +49,17 @@ type server struct {
 	watchers sync.Map
 	// listings counts those of each Cloudflare token, as *atomic.Int64.
 	listings sync.Map
+}
+
+// A served record has no final dots. Vendor has Cloudflare's settings, if there are any.
+type served struct {
+	Name, Type, Value, Vendor string
+	TTL                       int
+}
+
+func inOrder(records []served) []served {
+	slices.SortFunc(records, func(a, b served) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	return records
 }
 
 func (tm team) startServer(kind, zone string) *server {
@@ -85,11 +101,35 @@ func (s *server) startBind() {
 		_, err := proc.Run(cmd)
 		s.must(err)
 	}
+	s.all = func() []served { return s.transfer(b) }
+	s.externalDNS = []string{"EXTERNAL_DNS_PROVIDER=rfc2136", "EXTERNAL_DNS_RFC2136_HOST=127.0.0.1", fmt.Sprint("EXTERNAL_DNS_RFC2136_PORT=", b.Port),
+		"EXTERNAL_DNS_RFC2136_ZONE=" + s.zone, "EXTERNAL_DNS_RFC2136_AXFR=true", "EXTERNAL_DNS_RFC2136_TSIG_KEYNAME=" + b.KeyName,
+		"EXTERNAL_DNS_RFC2136_TSIG_SECRET_ALG=" + bind.KeyAlgorithm, "EXTERNAL_DNS_RFC2136_TSIG_SECRET=" + b.KeySecret}
 	s.requests = func() simulator.Counts {
 		counts, err := b.Requests(s.Context())
 		s.must(err)
 		return counts
 	}
+}
+
+func (s *server) transfer(b *bind.Server) (records []served) {
+	s.Helper()
+	out, err := proc.Run(exec.CommandContext(s.Context(), filepath.Join(box.BinDir, "dig"), "-k", b.KeyFile, "@127.0.0.1", "-p", strconv.Itoa(b.Port),
+		"+noall", "+answer", s.zone, "AXFR"))
+	s.must(err)
+	if !strings.Contains(out, "SOA") {
+		s.Fatalf("the transfer has failed: %s", out)
+	}
+	for line := range strings.Lines(out) {
+		f := strings.Fields(line)
+		if len(f) < 5 || f[2] != "IN" || f[0] == "ns1."+s.zone+"." || f[0] == s.zone+"." && (f[3] == "SOA" || f[3] == "NS") {
+			continue
+		}
+		ttl, err := strconv.Atoi(f[1])
+		s.must(err)
+		records = append(records, served{Name: strings.TrimSuffix(f[0], "."), Type: f[3], Value: strings.TrimSuffix(strings.Join(f[4:], " "), "."), TTL: ttl})
+	}
+	return inOrder(records)
 }
 
 func (s *server) startCloudflare() {

@@ -50,7 +50,7 @@ func (s *supervisor) startCluster(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(kube.ApplyYAML(ctx, gitOpsKinds), kube.ApplyYAML(ctx, sourceKinds), kube.ApplyYAML(ctx, s.tools.gatewayCRDs)); err != nil {
+	if err := errors.Join(kube.ApplyYAML(ctx, gitOpsKinds), kube.ApplyYAML(ctx, sourceKinds), kube.ApplyYAML(ctx, s.tools.sourceCRDs)); err != nil {
 		kube.Stop()
 		return fmt.Errorf("cannot install the kinds of Flux, Argo CD and external-dns: %w", err)
 	}

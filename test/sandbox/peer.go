@@ -35,8 +35,10 @@ type Peer struct {
 	// Provider is started again whenever it ends.
 	Provider *proc.Process
 
-	kube  *controlplane.ControlPlane
-	proxy *http.Server
+	kube       *controlplane.ControlPlane
+	proxy      *http.Server
+	provider   proc.Spec
+	sourceCRDs []byte
 }
 
 // StartPeer starts a Peer, and returns when its API is ready.
@@ -66,22 +68,32 @@ func (p *Peer) start(ctx context.Context, o PeerOptions) error {
 	}
 	p.proxy = &http.Server{Handler: http.HandlerFunc(refuse), ReadHeaderTimeout: time.Minute}
 	go func() { _ = p.proxy.Serve(listener) }() // It ends with Stop.
-	p.Provider, err = proc.Start(proc.Spec{
+	p.provider = proc.Spec{
 		Path: filepath.Join(l.build(), "bin", "linux_"+runtime.GOARCH, "provider"),
 		// With no lease to wait for, it resumes as soon as it has started.
 		Args: []string{"--no-leader-election", "--poll=" + o.Poll.String(), "--metrics-bind-address=0", "--health-probe-bind-address=0"},
 		Env:  append(proxyEnv(listener.Addr().String()), "KUBECONFIG="+p.Kubeconfig, "DEFAULT_ENDPOINTS="+s.Env.DefaultEndpoints),
 		Dir:  dir,
 		Log:  filepath.Join(logs, "provider.log"),
-	})
+	}
+	return p.StartProvider()
+}
+
+// StartProvider starts a new Provider, after the last has been stopped.
+func (p *Peer) StartProvider() (err error) {
+	p.Provider, err = proc.Start(p.provider)
 	return err
 }
+
+// InstallSourceCRDs adds those of the Gateway API and of DNSEndpoint.
+func (p *Peer) InstallSourceCRDs(ctx context.Context) error { return p.kube.ApplyYAML(ctx, p.sourceCRDs) }
 
 func (p *Peer) startKubernetes(ctx context.Context, root, dir, logs string) error {
 	t, err := fetchTools(ctx, root, io.Discard)
 	if err != nil {
 		return err
 	}
+	p.sourceCRDs = t.sourceCRDs
 	identity, err := controlplane.NewIdentity(p.Kubeconfig)
 	if err != nil {
 		return err

@@ -1,21 +1,5 @@
-# The kinds that external-dns reads besides those of Kubernetes and the Gateway
-# API. No router runs: write a Route's status yourself.
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: dnsendpoints.externaldns.k8s.io
-  annotations: {api-approved.kubernetes.io: 'unapproved, a stand-in'}
-spec:
-  group: externaldns.k8s.io
-  names: {kind: DNSEndpoint, plural: dnsendpoints}
-  scope: Namespaced
-  versions:
-  - name: v1alpha1
-    served: true
-    storage: true
-    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
-    subresources: {status: {}}
----
+# The kind that external-dns reads besides its own and those of Kubernetes and the
+# Gateway API. No router runs: write a Route's status yourself.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: routes.route.openshift.io}

@@ -16,8 +16,8 @@ type tools struct {
 	etcd       string
 	core, cli  string
 	bind       cache.BIND
-	// gatewayCRDs is YAML, and no path.
-	gatewayCRDs []byte
+	// sourceCRDs is YAML, and no path.
+	sourceCRDs []byte
 }
 
 // Fetch fills the user's cache with the programs that a sandbox needs. Up does
@@ -55,7 +55,7 @@ func fetchTools(ctx context.Context, root string, progress io.Writer) (tools, er
 	if err != nil {
 		return t, err
 	}
-	t.gatewayCRDs, err = c.GatewayCRDs(ctx, root)
+	t.sourceCRDs, err = c.SourceCRDs(ctx, root)
 	if err != nil {
 		return t, err
 	}
