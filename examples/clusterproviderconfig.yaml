@@ -15,6 +15,8 @@ spec:
   - namespaces: ["team-*"]
     kinds: [Record]
     hostnames: ["*.{namespace}.example.com"]
+  sources:
+  - {kind: Ingress, className: public}
   rateLimit: {percent: 50}
   reconciliationPolicy:
     exponentialFailureRateLimiter: {baseDelay: 2s, maxDelay: 5m}

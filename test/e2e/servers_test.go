@@ -40,6 +40,8 @@ type server struct {
 	add func(name, typ, value string)
 	// all returns the zone's records in order, without those that the server began with.
 	all func() []served
+	// bind is nil for Cloudflare.
+	bind *bind.Server
 	// externalDNS has the variables that lead external-dns to it.
 	externalDNS []string
 	// requests has those of providers and of add. On BIND, lookups count as reads too.
@@ -51,7 +53,7 @@ type server struct {
 	listings sync.Map
 }
 
-// A served record has no final dots. Vendor has Cloudflare's settings, if there are any.
+// A served record has no final dots. Vendor has Cloudflare's settings, without the marker.
 type served struct {
 	Name, Type, Value, Vendor string
 	TTL                       int
@@ -101,7 +103,7 @@ func (s *server) startBind() {
 		_, err := proc.Run(cmd)
 		s.must(err)
 	}
-	s.all = func() []served { return s.transfer(b) }
+	s.bind, s.all = b, s.transfer
 	s.externalDNS = []string{"EXTERNAL_DNS_PROVIDER=rfc2136", "EXTERNAL_DNS_RFC2136_HOST=127.0.0.1", fmt.Sprint("EXTERNAL_DNS_RFC2136_PORT=", b.Port),
 		"EXTERNAL_DNS_RFC2136_ZONE=" + s.zone, "EXTERNAL_DNS_RFC2136_AXFR=true", "EXTERNAL_DNS_RFC2136_TSIG_KEYNAME=" + b.KeyName,
 		"EXTERNAL_DNS_RFC2136_TSIG_SECRET_ALG=" + bind.KeyAlgorithm, "EXTERNAL_DNS_RFC2136_TSIG_SECRET=" + b.KeySecret}
@@ -112,8 +114,9 @@ func (s *server) startBind() {
 	}
 }
 
-func (s *server) transfer(b *bind.Server) (records []served) {
+func (s *server) transfer() (records []served) {
 	s.Helper()
+	b := s.bind
 	out, err := proc.Run(exec.CommandContext(s.Context(), filepath.Join(box.BinDir, "dig"), "-k", b.KeyFile, "@127.0.0.1", "-p", strconv.Itoa(b.Port),
 		"+noall", "+answer", s.zone, "AXFR"))
 	s.must(err)
@@ -158,11 +161,12 @@ func (s *server) startCloudflare() {
 	s.Cleanup(front.Close)
 	s.settings = fmt.Sprintf("cloudflare: {accountID: %q, endpoint: %q, apiTokenSecretRef: {namespace: %s, name: cloudflare, key: key}}",
 		box.CloudflareAccount, front.URL+"/client/v4", s.ns)
-	s.lookup = func(name, typ string) (values []string, _ error) {
+	s.externalDNS = []string{"EXTERNAL_DNS_PROVIDER=cloudflare", "CLOUDFLARE_BASE_URL=" + front.URL + "/client/v4", "CF_API_TOKEN=" + s.secret}
+	list := func(filter url.Values) ([]cloudflareRecord, error) {
 		// The simulator answers no DNS queries, which have no quota. A token for each thousand stands in for that.
 		token := fmt.Sprint("resolver-", looks.Add(1)/1000)
 		sim.AddToken(cfsim.Token{Value: token, ReadOnly: true})
-		query := httptest.NewRequestWithContext(context.Background(), http.MethodGet, path+"?"+url.Values{"name": {name}, "type": {typ}}.Encode(), nil)
+		query := httptest.NewRequestWithContext(context.Background(), http.MethodGet, path+"?"+filter.Encode(), nil)
 		query.Header.Set("Authorization", "Bearer "+token)
 		reply := httptest.NewRecorder()
 		sim.ServeHTTP(reply, query)
@@ -170,11 +174,24 @@ func (s *server) startCloudflare() {
 		if err := json.Unmarshal(reply.Body.Bytes(), &page); err != nil || reply.Code != http.StatusOK {
 			return nil, fmt.Errorf("status %d: %s", reply.Code, reply.Body)
 		}
-		for _, r := range page.Result {
+		return page.Result, nil
+	}
+	s.lookup = func(name, typ string) (values []string, _ error) {
+		records, err := list(url.Values{"name": {name}, "type": {typ}})
+		for _, r := range records {
 			values = append(values, r.Content)
 		}
 		slices.Sort(values)
-		return values, nil
+		return values, err
+	}
+	s.all = func() (all []served) {
+		records, err := list(url.Values{"per_page": {"5000"}})
+		s.must(err)
+		for _, r := range records {
+			comment, _, _ := strings.Cut(r.Comment, "[frontage:")
+			all = append(all, served{r.Name, r.Type, r.Content, fmt.Sprint(r.Proxied, slices.Sorted(slices.Values(r.Tags)), strings.TrimSpace(comment)), r.TTL})
+		}
+		return inOrder(all)
 	}
 	s.add = func(name, typ, value string) {
 		_, err := harness.Call(s.Context(), http.MethodPost, front.URL+path, s.secret, cloudflareRecord{Name: name, Type: typ, Content: value, TTL: 300})

@@ -75,13 +75,17 @@ func (p publishing) name(label string) string { return label + "." + p.zone }
 func (p publishing) put(manifest string, args ...any) *object {
 	p.Helper()
 	o := p.parse(fmt.Sprintf(manifest, args...))
-	// Its kind may not be served yet.
-	p.eventually(func() error {
-		_, err := p.kube.RESTMapper().RESTMapping(o.GroupVersionKind().GroupKind())
-		return err
-	})
+	p.awaitKind(o)
 	p.must(p.tryPut(o))
 	return o
+}
+
+func (p publishing) awaitKind(o *object) {
+	p.Helper()
+	p.eventually(func() error {
+		_, err := p.kube.RESTMapper().RESTMapping(o.GroupVersionKind().GroupKind(), o.GroupVersionKind().Version)
+		return err
+	})
 }
 
 func (p publishing) tryPut(o *object) error {
@@ -119,9 +123,9 @@ func (p publishing) ingress(key, host string, targets ...string) *object {
 }
 
 // change merges fields into an object, or into its status.
-func (p publishing) change(o *object, fields string, args ...any) {
+func (p publishing) change(o *object, fields string) {
 	p.Helper()
-	raw, err := yaml.YAMLToJSON(fmt.Appendf(nil, "{"+fields+"}", args...))
+	raw, err := yaml.YAMLToJSON([]byte("{" + fields + "}"))
 	p.must(err)
 	if patch := client.RawPatch(client.Merge.Type(), raw); strings.HasPrefix(fields, "status:") {
 		p.must(p.kube.Status().Patch(p.Context(), o, patch))

@@ -62,7 +62,7 @@ func TestSourcesAfterTheProviderWasDown(t *testing.T) {
 	p.ingress("doomed0", p.name("doomed0"), "192.0.2.1")
 	p.reports("DeletionsHeld=True", fmt.Sprintf("of %d sets", many-1))
 	tm.equal("writes since the first restart", 1, p.requests().Writes-writes)
-	p.change(p.config, "spec: {deletionBrake: {approvals: [{zone: %s, until: '2100-01-01T00:00:00Z'}]}}", p.zone)
+	p.change(p.config, "spec: {deletionBrake: {approvals: [{zone: "+p.zone+", until: '2100-01-01T00:00:00Z'}]}}")
 	want := slices.DeleteFunc(before, func(r served) bool { return strings.Contains(r.Name, "doomed") && !strings.Contains(r.Name, "doomed0.") })
 	becomes(tm, "the zone after the approval", want, p.all)
 	p.reports("DeletionsHeld=False")

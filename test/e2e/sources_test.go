@@ -112,7 +112,7 @@ func TestSourcesWithLostAndPrivateAddresses(t *testing.T) {
 	p.change(loser, loadBalancer("192.0.2.3"))
 	p.serves(lost, "A", "192.0.2.3")
 
-	p.change(p.config, "spec: {%s}", p.sources("Ingress, privateAddresses: true"))
+	p.change(p.config, "spec: {"+p.sources("Ingress, privateAddresses: true")+"}")
 	p.serves(private, "A", "10.0.0.1")
 	p.serves(mixed, "A", "192.0.2.2", "192.168.0.2")
 }
@@ -209,7 +209,7 @@ func TestSourcesReadDNSEndpoints(t *testing.T) {
 	p.toldOnce(o, "Forbidden", "NS")
 	p.untouched(o)
 
-	p.change(o, "spec: {endpoints: [{dnsName: %s, recordType: A, recordTTL: 60, targets: [192.0.2.25]}]}", mail.Name)
+	p.change(o, "spec: {endpoints: [{dnsName: "+mail.Name+", recordType: A, recordTTL: 60, targets: [192.0.2.25]}]}")
 	becomes(tm, "the zone", []served{mail}, p.withoutMarkers)
 	p.drop(o)
 	becomes(tm, "the zone", nil, p.all)

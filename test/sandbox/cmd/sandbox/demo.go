@@ -13,6 +13,37 @@ import (
 	"github.com/frontage-io/frontage/test/sandbox/proc"
 )
 
+// These follow examples/ingress.yaml.
+const (
+	ingressFile = "examples/ingress.yaml"
+	teamsConfig = `kubectl apply -f - <<EOF
+apiVersion: v1
+kind: Namespace
+metadata: {name: team-a}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: team-b}
+---
+apiVersion: frontage.m.crossplane.io/v1alpha1
+kind: ClusterProviderConfig
+metadata: {name: public}
+spec:
+  ownerID: demo
+  zones: [{name: example.org}]
+  access: [{namespaces: ["team-*"], hostnames: ["*.{namespace}.example.org"]}]
+  sources: [{kind: Ingress, className: public}]
+` + onBIND
+	balance    = `kubectl patch ingress shop -n %s --subresource=status --type=merge -p '{"status": {"loadBalancer": {"ingress": [{"ip": "%s"}]}}}'`
+	lookUpShop = `dig @127.0.0.1 -p "$SANDBOX_BIND_PORT" +noall +answer shop.team-a.example.org A`
+)
+
+// onBIND ends a config, and the here-document that it is in.
+const onBIND = `  rfc2136:
+    server: 127.0.0.1:$SANDBOX_BIND_PORT
+    tsig: {keyName: sandbox, algorithm: hmac-sha256, secretRef: {namespace: crossplane-system, name: bind, key: secret}}
+EOF`
+
 // These follow examples/dnsrecordclaim.yaml.
 const (
 	claimFile = "examples/dnsrecordclaim.yaml"
@@ -54,10 +85,7 @@ spec:
   ownerID: demo
   zones: [{name: dev.example.org}]
   access: [{namespaces: [company]}]
-  rfc2136:
-    server: 127.0.0.1:$SANDBOX_BIND_PORT
-    tsig: {keyName: sandbox, algorithm: hmac-sha256, secretRef: {namespace: crossplane-system, name: bind, key: secret}}
-EOF`
+` + onBIND
 	companyReady   = "kubectl wait --for=condition=Ready --timeout=3m -f " + companyFile
 	companyAnswers = `dig @127.0.0.1 -p "$SANDBOX_BIND_PORT" -k "$SANDBOX_BIND_KEY" dev.example.org AXFR | grep -c '192[.]0[.]2[.]25$'`
 	companyHeld    = `kubectl get fcpc company -o jsonpath='{range .status.conditions[?(@.type=="DeletionsHeld")]}{.reason} {.message}{"\n"}{end}'`
@@ -98,7 +126,17 @@ type step struct {
 }
 
 var steps = []step{
-	{say: "A team asks for a DNS name, in its own namespace.", command: "cat " + claimFile},
+	{say: "The platform team gives each team the names under its own, and has Ingresses published.", command: teamsConfig},
+	{say: "A team applies an ordinary Ingress. It holds no credential.", command: "cat " + ingressFile},
+	{command: "kubectl apply -n team-a -f " + ingressFile},
+	{say: "An ingress controller gives it an address. Here the demo stands in for that.", command: fmt.Sprintf(balance, "team-a", "192.0.2.80")},
+	{say: "BIND answers.", command: lookUpShop, until: "192.0.2.80"},
+	// An event lasts an hour and is not repeated, so a later demo needs a new object.
+	{say: "Another team applies the same Ingress.", command: "kubectl replace --force -n team-b -f " + ingressFile},
+	{command: fmt.Sprintf(balance, "team-b", "203.0.113.66")},
+	{say: "It is refused, and the answer stays.", command: "kubectl events -n team-b --for ingress/shop", until: "Forbidden"},
+	{command: lookUpShop, until: "192.0.2.80"},
+	{say: "For a name without an Ingress, a team asks in its own namespace.", command: "cat " + claimFile},
 	{command: "kubectl apply -f " + claimFile},
 	{say: "Frontage finds the integration that covers the name, and writes the record.", command: "kubectl wait --for=condition=Ready --timeout=3m " + claim},
 	{command: "kubectl get dnsrecordclaims,records.dns.frontage.m.crossplane.io"},
