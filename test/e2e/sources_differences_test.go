@@ -138,11 +138,16 @@ var differences = []difference{
 	{otherKeys, annotated("access", "public"), nil, "Unsupported"},
 	{otherKeys, annotated("azure-tags", "a=b"), nil, "Unsupported"},
 	{"A route whose status is for another `sectionName` or `port` than its spec", func(s *specimen) { s.routed(anAddress, "one", "two", nil) }, noRecords, ""},
+	{"A route's `hostname` with a final dot", func(s *specimen) {
+		ref := "{" + s.addGateway(appsNamespace, []string{"{name: web, port: 80, protocol: HTTP, hostname: " + s.domain + "}"}, anAddress) + "}"
+		s.annotations["hostname"] = s.domain + "."
+		s.addRoute("HTTPRoute", []string{ref}, nil, accepted("True", ref))
+	}, publishes("A", "192.0.2.1"), ""},
 	{"A Gateway's address that is neither `IPAddress` nor `Hostname`", func(s *specimen) {
 		s.routed("{type: NamedAddress, value: reserved.example.net}", "one", "one", nil)
 	}, noRecords, "Unsupported"},
 	{"A DNSEndpoint of a type other than A, AAAA and CNAME", withEndpoints("TXT, targets: [hello]"), publishes("TXT", `"hello"`), ""},
-	{"A DNSEndpoint's target with a final dot", withEndpoints("CNAME, targets: [lb.example.net.]"), publishes("CNAME", "lb.example.net"), ""},
+	{"A DNSEndpoint's target with a final dot", withEndpoints("A, targets: [192.0.2.1.]"), publishes("A", "192.0.2.1"), ""},
 	{ambiguous, withEndpoints("CNAME, targets: [a.example.net, b.example.net]"), noRecords, "InvalidSpec"},
 	{ambiguous, withEndpoints("A, recordTTL: 60, targets: [192.0.2.1]", "A, recordTTL: 120, targets: [192.0.2.2]"), noRecords, "InvalidSpec"},
 	{row: "A DNSEndpoint's `status.observedGeneration`", make: withEndpoints("A, targets: [192.0.2.1]")},

@@ -168,6 +168,7 @@ func (s *specimen) gateway(kind, host string) string {
 		targets = draw(s, []string{s.ipv4()}, []string{s.ipv4(), s.ipv6()})
 		s.maybe(5, "target", s.typed([]string{s.ipv4(), s.ipv6()}))
 	}
+	s.maybe(12, "controller", "dns-controller", "other")
 	var listeners, addresses []string
 	for i := range 1 + s.IntN(3) {
 		listeners = append(listeners, s.listener(i, kind))
@@ -190,7 +191,8 @@ func (s *specimen) route() {
 		parents = append(parents, s.gateway(kind, host))
 	}
 	s.settings()
-	s.maybe(4, "hostname", s.typed(s.hosts(1, 2)))
+	// A final dot is one of the differences.
+	s.maybe(4, "hostname", strings.ReplaceAll(s.typed(s.hosts(1, 2)), s.domain+".", s.domain))
 	s.maybe(10, "target", s.ipv4())
 	s.maybe(6, "gateway-hostname-source", "annotation-only", "defined-hosts-only")
 	hostnames := s.hosts(0, 3)
@@ -205,12 +207,14 @@ func (s *specimen) addDNSEndpoint(endpoints ...string) {
 }
 
 func (s *specimen) dnsEndpoint() {
+	proxied := fmt.Sprintf("{name: cloudflare/proxied, value: '%t'}", s.oneIn(2))
+	oldProxied := fmt.Sprintf("{name: %scloudflare-proxied, value: '%t'}", draw(s, newPrefix, oldPrefix), s.oneIn(2))
 	var endpoints []string
 	for _, name := range s.hosts(1, 3) {
 		common := fmt.Sprintf("dnsName: %q%s%s", draw(s, name, name, name+".", strings.ToUpper(name)), draw(s, "", ", recordTTL: 0", ", recordTTL: 120"),
-			draw(s, "", "", "", ", providerSpecific: [{name: "+newPrefix+"cloudflare-proxied, value: 'true'}]"))
+			", providerSpecific: ["+draw(s, "", "", "", proxied, oldProxied, proxied+", "+oldProxied, oldProxied+", "+proxied)+"]")
 		a, aaaa := "A, targets: "+quotedList(slices.Compact([]string{s.ipv4(), s.ipv4()})), "AAAA, targets: "+quotedList([]string{draw(s, s.ipv6(), "2001:DB8:0::1")})
-		for _, set := range draw(s, []string{a}, []string{a, aaaa}, []string{aaaa}, []string{"CNAME, targets: [" + draw(s, s.host(), "LB.example.net") + "]"}) {
+		for _, set := range draw(s, []string{a}, []string{a, aaaa}, []string{aaaa}, []string{"CNAME, targets: [" + draw(s, s.host(), s.host()+".", "LB.example.net") + "]"}) {
 			endpoints = append(endpoints, common+", recordType: "+set)
 		}
 	}
