@@ -74,6 +74,11 @@ type result struct {
 	RestartKubeWrites harness.Writes
 	// AXFRs and IXFRs are the transfers that one outside edit costs.
 	AXFRs, IXFRs int
+
+	// Ingresses are published into an empty zone, and into one with that many OtherSets.
+	Ingresses, OtherSets int
+	// Ours are Frontage's, and Theirs are external-dns's.
+	Ours, Theirs ingressCosts
 }
 
 type bench struct {
@@ -82,6 +87,7 @@ type bench struct {
 	result
 	profile        string
 	profileSeconds int
+	frontageOnly   bool
 }
 
 func (b *bench) sleep(d time.Duration) {
@@ -252,7 +258,10 @@ func (b *bench) awaitAnswers(ctx context.Context, t target, from, to int, pause 
 
 // peakMiB returns the peak resident memory of this sandbox's process that
 // writes to a log.
-func (b *bench) peakMiB(log string) (int, error) {
+func (b *bench) peakMiB(log string) (int, error) { return b.memoryMiB(log, "VmHWM") }
+
+// memoryMiB is peakMiB for any size in the process's status.
+func (b *bench) memoryMiB(log, field string) (int, error) {
 	outputs, _ := filepath.Glob("/proc/[0-9]*/fd/2")
 	for _, output := range outputs {
 		if to, _ := os.Readlink(output); to != filepath.Join(b.LogDir, log+".log") {
@@ -262,7 +271,7 @@ func (b *bench) peakMiB(log string) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		_, rest, _ := bytes.Cut(status, []byte("VmHWM:"))
+		_, rest, _ := bytes.Cut(status, []byte(field+":"))
 		var kib int
 		_, err = fmt.Sscan(string(rest), &kib)
 		return kib >> 10, err

@@ -39,6 +39,7 @@ func scenarios() []scenario {
 		{"groups-records", func(b *bench) error { return b.groupsOnBind(asRecords) }},
 		{"groups-records-small", func(b *bench) error { return b.smallZone(asRecords) }},
 		{"groups-cloudflare", (*bench).groupsOnCloudflare},
+		{"ingresses", (*bench).ingresses},
 		{"composites", (*bench).composites},
 		{"machines", (*bench).machines},
 		{"rollouts", (*bench).rollouts},
@@ -55,7 +56,11 @@ type runCmd struct {
 
 	Groups         int `default:"20"   help:"How many RecordGroups the scenarios named groups have."`
 	GroupSets      int `default:"5000" help:"How many sets each of them has."`
-	ProfileSeconds int `default:"15"   help:"How long each CPU profile of those scenarios is."`
+	ProfileSeconds int `default:"15"   help:"How long each CPU profile of those scenarios, and of ingresses, is."`
+
+	Ingresses    int  `default:"10000"  help:"How many Ingresses the scenario of that name has."`
+	OtherSets    int  `default:"100000" help:"How many other sets its zone has in the end."`
+	FrontageOnly bool `help:"Leave external-dns out of that scenario."`
 }
 
 func main() {
@@ -76,6 +81,9 @@ func (c *runCmd) Run(ctx context.Context) error {
 	}
 	if min(c.Groups, c.GroupSets, c.ProfileSeconds) < 1 || c.GroupSets > dnsv1.MaxGroupSets {
 		return fmt.Errorf("--groups, --group-sets and --profile-seconds must be at least 1, and --group-sets at most %d", dnsv1.MaxGroupSets)
+	}
+	if min(c.Ingresses, c.OtherSets) < 1 {
+		return errors.New("--ingresses and --other-sets must be at least 1")
 	}
 	results := results{}
 	for _, s := range scenarios() {
@@ -102,8 +110,9 @@ func (c *runCmd) measure(ctx context.Context, s scenario) (result, error) {
 		return result{}, err
 	}
 	defer box.Stop(context.WithoutCancel(ctx)) //nolint:errcheck // It ends with this process anyway.
-	b := &bench{Sandbox: box, ctx: ctx, profileSeconds: c.ProfileSeconds, result: result{
+	b := &bench{Sandbox: box, ctx: ctx, profileSeconds: c.ProfileSeconds, frontageOnly: c.FrontageOnly, result: result{
 		Machines: c.Machines, Clusters: c.Clusters, Configurations: c.Configurations, Groups: c.Groups, GroupSets: c.GroupSets,
+		Ingresses: c.Ingresses, OtherSets: c.OtherSets,
 	}}
 	if c.Profile != "" {
 		b.profile = c.Profile + "/" + s.name

@@ -71,21 +71,13 @@ func (b *bench) stock(backend string) error {
 	return b.compare(c, "peer")
 }
 
-func (b *bench) externalDNS(t target) error {
-	program, err := sandbox.ExternalDNS(b.ctx, b.Root, os.Stderr)
+// externalDNSArgs returns the flags of a tuned external-dns.
+func (b *bench) externalDNSArgs(t target, source string) ([]string, error) {
+	key, err := os.ReadFile(b.BindKeyFile)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	crd := &unstructured.Unstructured{}
-	text, err1 := os.ReadFile(filepath.Join(filepath.Dir(program), "config/crd/standard/dnsendpoints.externaldns.k8s.io.yaml"))
-	key, err2 := os.ReadFile(b.BindKeyFile)
-	if err := errors.Join(err1, err2, yaml.Unmarshal(text, crd),
-		b.Kube.Apply(b.ctx, client.ApplyConfigurationFromUnstructured(crd), client.FieldOwner("bench"), client.ForceOwnership)); err != nil {
-		return err
-	}
-	b.sleep(time.Second)
-
-	args := []string{"--kubeconfig=" + b.Kubeconfig, "--source=crd", "--policy=sync", "--txt-owner-id=bench", "--domain-filter=" + t.zone,
+	args := []string{"--kubeconfig=" + b.Kubeconfig, "--source=" + source, "--policy=sync", "--txt-owner-id=bench", "--domain-filter=" + t.zone,
 		"--events", "--kube-api-qps=1000", "--kube-api-burst=1000", "--metrics-address=127.0.0.1:0"}
 	if t == onBind {
 		args = append(args, "--provider=rfc2136", "--rfc2136-host=127.0.0.1", "--rfc2136-port="+strconv.Itoa(b.BindPort), "--rfc2136-zone="+t.zone,
@@ -94,6 +86,23 @@ func (b *bench) externalDNS(t target) error {
 	} else {
 		args = append(args, "--provider=cloudflare", "--cloudflare-dns-records-per-page=5000", "--batch-change-size=3500")
 	}
+	return args, nil
+}
+
+func (b *bench) externalDNS(t target) error {
+	program, err := sandbox.ExternalDNS(b.ctx, b.Root, os.Stderr)
+	if err != nil {
+		return err
+	}
+	crd := &unstructured.Unstructured{}
+	text, err1 := os.ReadFile(filepath.Join(filepath.Dir(program), "config/crd/standard/dnsendpoints.externaldns.k8s.io.yaml"))
+	args, err2 := b.externalDNSArgs(t, "crd")
+	if err := errors.Join(err1, err2, yaml.Unmarshal(text, crd),
+		b.Kube.Apply(b.ctx, client.ApplyConfigurationFromUnstructured(crd), client.FieldOwner("bench"), client.ForceOwnership)); err != nil {
+		return err
+	}
+	b.sleep(time.Second)
+
 	stop, err := b.replaceProvider("All records are already up to date", program,
 		[]string{"CF_API_TOKEN=" + b.CloudflareToken, "CLOUDFLARE_BASE_URL=" + b.CloudflareURL}, args...)
 	if err != nil {

@@ -11,6 +11,9 @@ import (
 // results are by scenario. A row whose scenarios did not all run is left out.
 type results map[string]result
 
+// notRun stands for the figure of a peer that was left out, without which a ratio has no verdict.
+const notRun = "not run"
+
 func seconds(d time.Duration) string {
 	if d < time.Second {
 		return fmt.Sprintf("%d ms", d.Milliseconds())
@@ -29,7 +32,7 @@ func (rs results) print(w io.Writer) {
 			}
 		}
 		verdict := map[bool]string{true: "yes", false: "**no**"}[met]
-		if target == "" {
+		if target == "" || theirs == notRun {
 			verdict = ""
 		}
 		fmt.Fprintf(&b, "| %s | %s | %s | %s | %s |\n", measure, ours, theirs, target, verdict)
@@ -38,6 +41,10 @@ func (rs results) print(w io.Writer) {
 		ratio, target := ours.Seconds()/theirs.Seconds(), ""
 		if most > 0 {
 			target = fmt.Sprintf("≤ %g ×", most)
+		}
+		if theirs == 0 {
+			row(needs, measure, seconds(ours), notRun, target, false)
+			return
 		}
 		row(needs, measure, fmt.Sprintf("%s (%.3g ×)", seconds(ours), ratio), peer+": "+seconds(theirs), target, ratio <= most)
 	}
@@ -89,6 +96,26 @@ func (rs results) print(w io.Writer) {
 	gc := rs["groups-cloudflare"]
 	row("groups-cloudflare", f("Cloudflare calls to create %d sets in %d groups", gc.Groups*gc.GroupSets, gc.Groups),
 		f("%d, %d throttled", gc.Calls, gc.Throttled), "", "≤ 400, none throttled", gc.Calls <= 400 && gc.Throttled == 0)
+	in := rs["ingresses"]
+	ours, theirs := in.Ours, in.Theirs
+	ifRun := func(figure, otherwise string) string {
+		if theirs == (ingressCosts{}) {
+			return otherwise
+		}
+		return "external-dns: " + figure
+	}
+	timed("ingresses", f("One new Ingress among %d, to its answer, median", in.Ingresses), ours.Single, theirs.Single, "external-dns", 0.02)
+	timed("ingresses", f("%d existing Ingresses into an empty zone, from the first listing to the last answer", in.Ingresses),
+		ours.Empty, theirs.Empty, "external-dns", 1)
+	timed("ingresses", f("The same, in a zone that holds %d other sets", in.OtherSets), ours.Crowded, theirs.Crowded, "external-dns", 0.05)
+	added := func(with, without int) string { return f("%d MiB (%d less %d)", with-without, with, without) }
+	row("ingresses", f("Memory that %d Ingresses add", in.Ingresses), added(ours.With.ResidentMiB, ours.Without.ResidentMiB),
+		ifRun(added(theirs.With.ResidentMiB, theirs.Without.ResidentMiB), notRun), "≤ 0.5 ×",
+		2*(ours.With.ResidentMiB-ours.Without.ResidentMiB) <= theirs.With.ResidentMiB-theirs.Without.ResidentMiB)
+	row("ingresses", "The same, at the peak", added(ours.With.PeakMiB, ours.Without.PeakMiB),
+		ifRun(added(theirs.With.PeakMiB, theirs.Without.PeakMiB), notRun), "", true)
+	row("ingresses", f("Their Kubernetes writes in %.0f idle seconds", restTime.Seconds()), f("%d", ours.With.Writes),
+		ifRun(f("%d", theirs.With.Writes), ""), "0", ours.With.Writes == 0)
 	xr := rs["composites"]
 	row("composites", "1,000 DNSRecords, all Ready", seconds(xr.Ready), "", "", true)
 	row("composites", "Their peak memory", f("provider %d MiB, function %d MiB", xr.PeakMiB, xr.FunctionMiB), f("Crossplane core: %d MiB", xr.CoreMiB), "", true)
