@@ -96,6 +96,9 @@ func tidy(t Type, text string) (string, error) {
 	if t == TXT {
 		return tidyTXT(text)
 	}
+	if a, err := netip.ParseAddr(text); err == nil && a.Zone() == "" {
+		return text, nil // Most values are this, and the checks below take longer than all else.
+	}
 	text, _ = unwrap(visible(text))
 	if wholeLine.MatchString(text) {
 		return "", errWholeLine
@@ -137,9 +140,12 @@ func tidyParams(t Type, text string) (string, error) {
 
 // checkHost refuses a target that is a well-formed name, and cannot be meant.
 func checkHost(t Type, value string) error {
+	if t == TXT || t == A || t == AAAA {
+		return nil
+	}
 	_, rest := Fields(t, value)
 	host, _ := cutField(rest)
-	if _, err := netip.ParseAddr(strings.TrimSuffix(host, ".")); err == nil && t != TXT && t != A && t != AAAA {
+	if _, err := netip.ParseAddr(strings.TrimSuffix(host, ".")); err == nil {
 		return errors.New("it needs a host name, not an address")
 	}
 	return nil

@@ -50,6 +50,7 @@ func SplitTXT(text string) []string {
 
 func quote(s string) string {
 	var b strings.Builder
+	b.Grow(len(s) + 2)
 	b.WriteByte('"')
 	for i := range len(s) {
 		switch c := s[i]; {
@@ -81,6 +82,9 @@ func unquote(text string) (chunks []string, ok bool) {
 func cutQuoted(text string) (chunk, rest string, ok bool) {
 	if text[0] != '"' {
 		return "", "", false
+	}
+	if chunk, rest, closed := strings.Cut(text[1:], `"`); closed && !strings.Contains(chunk, `\`) {
+		return chunk, rest, true
 	}
 	var b strings.Builder
 	for i := 1; i < len(text); i++ {

@@ -169,7 +169,7 @@ func (c *checker) publish(in zoneOfConfig, wants []*want) {
 		lives[w.desired.Set.Name] = append(lives[w.desired.Set.Name], w.live)
 	}
 	verdict := func(w *want) plan.Verdict {
-		return plan.Name{Desired: []plan.Desired{w.desired}, Live: lives[w.desired.Set.Name]}.Plan(s)[0]
+		return plan.Name{Live: lives[w.desired.Set.Name]}.PlanFor(w.desired, s)
 	}
 	written := map[string][]*want{}
 	for _, w := range wants {

@@ -16,8 +16,12 @@ import (
 	"github.com/frontage-io/frontage/internal/policy"
 )
 
-// maxHold is how many polls a set that its vendor has refused waits at most.
-const maxHold = 16
+const (
+	// maxHold is how many polls a set that its vendor has refused waits at most.
+	maxHold = 16
+	// burst is how many writes must be queued for those that have ended to wait with their second look.
+	burst = 1000
+)
 
 // A zoneState is what is left to look at in one zone of a config, and what is wrong there.
 type zoneState struct {
@@ -143,9 +147,16 @@ func (c *Controller) namesIn(zone string) (names []string) {
 func (c *Controller) follow(it item, zone *zonesync.Zone, p *publisher.Publisher) {
 	concerns := func(name string) bool { return len(c.Planner.Catalog.At(name)) > 0 }
 	zone.Follow(watcherOf(it), p.Wrote, concerns, func(names []string) {
-		c.with(it, func(_ *configState, z *zoneState) { z.look(names...) })
-		c.queue.Add(it)
+		c.with(it, func(_ *configState, z *zoneState) { c.lookAgain(it, z, names...) })
 	})
+}
+
+// lookAgain has names looked at that have changed in the zone. In a burst, the writes go first. It needs the lock.
+func (c *Controller) lookAgain(it item, z *zoneState, names ...string) {
+	z.look(names...)
+	if len(z.queued) < burst {
+		c.queue.Add(it)
+	}
 }
 
 func (c *Controller) syncName(ctx context.Context, it item, survey *publisher.Survey, name string, maySweep bool) error {
@@ -222,8 +233,7 @@ func (c *Controller) ended(it item, z *zoneState, q zonesync.Request, err error)
 		c.retryLater(it, z, q.Name, err)
 		return
 	}
-	z.look(q.Name)
-	c.queue.Add(it)
+	c.lookAgain(it, z, q.Name)
 }
 
 func (c *Controller) retryLater(it item, z *zoneState, name string, err error) {

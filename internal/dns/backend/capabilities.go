@@ -171,11 +171,16 @@ func (c Capabilities) checkShared(s dns.RRSet) error {
 func (c Capabilities) PerRecord() bool { return c.Markers == InComment }
 
 func (c Capabilities) checkMarker(spec plan.Spec) error {
-	s, hasCompanion := spec.Set, c.Markers == InCompanion || c.PerRecord() && spec.Sharing == plan.ByValue
-	if over := len(dns.CompanionName(s)) - dns.MaxName; hasCompanion && over > 0 {
-		return fmt.Errorf("name: %s keeps the ownership marker under the name, which leaves no room for it: shorten the name by %d characters", c.Backend, over)
+	s := spec.Set
+	if c.Markers == InCompanion || c.PerRecord() && spec.Sharing == plan.ByValue {
+		if over := len(dns.CompanionName(s)) - dns.MaxName; over > 0 {
+			return fmt.Errorf("name: %s keeps the ownership marker under the name, which leaves no room for it: shorten the name by %d characters", c.Backend, over)
+		}
 	}
-	if over := utf8.RuneCountInString(s.Marker.InComment(s.Vendor.Comment)) - c.MaxComment; c.Markers == InComment && over > 0 {
+	if c.Markers != InComment {
+		return nil
+	}
+	if over := utf8.RuneCountInString(s.Marker.InComment(s.Vendor.Comment)) - c.MaxComment; over > 0 {
 		return fmt.Errorf("cloudflare.comment: this zone's plan allows %d characters, the ownership marker included: shorten the comment by %d", c.MaxComment, over)
 	}
 	return nil

@@ -23,25 +23,37 @@ type Live struct {
 
 // owners are the live objects at a name, oldest first.
 type owners struct {
-	all  []Live
-	rank map[ownership.Ref]int
+	all []Live
+	// ranks is nil at most names, which have one owner.
+	ranks map[ownership.Ref]int
 	// unknown is why there may be more.
 	unknown error
 }
 
 func newOwners(live []Live, unknown error) owners {
-	o := owners{unknown: unknown, rank: make(map[ownership.Ref]int, len(live)), all: slices.SortedFunc(slices.Values(live), func(a, b Live) int {
-		return cmp.Or(a.Created.Compare(b.Created), a.Ref.Compare(b.Ref))
-	})}
+	o := owners{all: live, unknown: unknown}
+	if len(live) < 2 {
+		return o
+	}
+	o.all, o.ranks = slices.Clone(live), make(map[ownership.Ref]int, len(live))
+	slices.SortFunc(o.all, func(a, b Live) int { return cmp.Or(a.Created.Compare(b.Created), a.Ref.Compare(b.Ref)) })
 	for i, l := range o.all {
-		o.rank[l.Ref] = i - len(live) // One that is unknown gets zero, and so is the youngest.
+		o.ranks[l.Ref] = i - len(live)
 	}
 	return o
 }
 
+// rank is lower for an older owner. One that is unknown gets zero, and so is the youngest.
+func (o owners) rank(ref ownership.Ref) int {
+	if o.ranks == nil && len(o.all) > 0 && o.all[0].Ref == ref {
+		return -1
+	}
+	return o.ranks[ref]
+}
+
 // compare orders what is desired by the age of its owners.
 func (o owners) compare(a, b Desired) int {
-	return cmp.Or(o.rank[a.Owner.Ref]-o.rank[b.Owner.Ref], a.Owner.Ref.Compare(b.Owner.Ref), cmp.Compare(a.Intent, b.Intent))
+	return cmp.Or(o.rank(a.Owner.Ref)-o.rank(b.Owner.Ref), a.Owner.Ref.Compare(b.Owner.Ref), cmp.Compare(a.Intent, b.Intent))
 }
 
 // around tells a Desired of the other owners.
@@ -60,7 +72,7 @@ func (o owners) around(d Desired) Desired {
 			d.Peers = append(d.Peers, peer)
 		}
 		if l.Spec.Sharing == Identical && l.Ref.Namespace == me.Namespace {
-			d.CoOwners = append(d.CoOwners, CoOwner{Spec: l.Spec, Label: l.Ref.Label(me.Namespace), Older: o.rank[l.Ref] < o.rank[me]})
+			d.CoOwners = append(d.CoOwners, CoOwner{Spec: l.Spec, Label: l.Ref.Label(me.Namespace), Older: o.rank(l.Ref) < o.rank(me)})
 		}
 	}
 	d.Owner.Live = func(h ownership.Holder) (ownership.Ref, error) {

@@ -28,8 +28,16 @@ type Name struct {
 
 // Add adds what another source has at the name.
 func (n *Name) Add(o Name) {
-	n.Desired, n.Successors, n.Live = append(n.Desired, o.Desired...), append(n.Successors, o.Successors...), append(n.Live, o.Live...)
+	n.Desired, n.Successors, n.Live = joined(n.Desired, o.Desired), joined(n.Successors, o.Successors), joined(n.Live, o.Live)
 	n.Unknown = cmp.Or(n.Unknown, o.Unknown)
+}
+
+// joined copies nothing where only one source is at a name.
+func joined[T any](a, b []T) []T {
+	if len(a) == 0 {
+		return slices.Clip(b)
+	}
+	return append(a, b...)
 }
 
 // A Verdict is how one owner stands in a zone.
@@ -68,6 +76,12 @@ func (n Name) Plan(z *dns.Snapshot) []Verdict {
 		verdicts[first].Behind = false
 	}
 	return verdicts
+}
+
+// PlanFor returns the verdict of one Desired, as if no other were to be planned.
+func (n Name) PlanFor(d Desired, z *dns.Snapshot) Verdict {
+	live := newOwners(n.Live, n.Unknown)
+	return live.around(d).judge(z, n.Successors, live)
 }
 
 func (d Desired) judge(z *dns.Snapshot, successors []Desired, live owners) (v Verdict) {

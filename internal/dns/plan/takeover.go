@@ -30,10 +30,15 @@ func (d Desired) succeedsExternalDNS(z *dns.Snapshot) bool {
 // A later step may need planning again once an earlier one is made.
 func (d Desired) Steps(z *dns.Snapshot) ([]dns.Change, error) {
 	own, err := d.Plan(z)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case z.HasExternalDNS():
+		return slices.DeleteFunc([]dns.Change{d.guard(z), own, d.retire(z)}, dns.Change.Empty), nil
+	case own.Empty():
+		return nil, nil
 	}
-	return slices.DeleteFunc([]dns.Change{d.guard(z), own, d.retire(z)}, dns.Change.Empty), nil
+	return []dns.Change{own}, nil
 }
 
 // guard returns the change that makes external-dns let go of the wanted set.

@@ -86,7 +86,7 @@ func editsOf(d plan.Desired, v plan.Verdict, successors []plan.Desired) []Edit {
 
 // sendRecorded sends a round once the journal has it. Each job gets its outcome. An error means that nothing more should be sent for now.
 func (z *Zone) sendRecorded(ctx context.Context, jobs []*job) error {
-	var edits []Edit
+	edits := make([]Edit, 0, len(jobs))
 	for _, j := range jobs {
 		edits = append(edits, j.Work.edits...)
 	}

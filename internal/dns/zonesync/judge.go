@@ -3,6 +3,7 @@ package zonesync
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/plan"
@@ -11,28 +12,45 @@ import (
 // A Reader shows a zone's snapshot, as Zone.Read does.
 type Reader func(context.Context, func(*dns.Snapshot)) error
 
-// A Judgement is a verdict that can be planned again.
+// A Judgement is a verdict, and the other owners that it took into account.
 type Judgement struct {
 	plan.Verdict
-	name plan.Name
+	Others plan.Name
 }
 
-// Plan returns the verdict on another snapshot.
-func (j Judgement) Plan(z *dns.Snapshot) plan.Verdict { return j.name.Plan(z)[0] }
+// A Judge plans an owner's many sets, one at a time. It is not safe for concurrent use.
+type Judge struct {
+	read   Reader
+	others func() Finder
 
-// Judge plans one of an owner's many sets. It asks who else is at the name only where the zone has another's set there, and not while it reads the zone.
-func Judge(ctx context.Context, d plan.Desired, read Reader, others func() Finder) (j Judgement, _ error) {
-	j.name.Desired = []plan.Desired{d}
-	alone := false
-	err := read(ctx, func(z *dns.Snapshot) {
-		if alone = !slices.ContainsFunc(z.At(d.Set.Name), func(set dns.RRSet) bool { return !d.Holds(set) }); alone {
-			j.Verdict = j.Plan(z)
-		}
-	})
-	if alone || err != nil {
-		return j, err
+	// These are fields, and view is bound once, so that a set which is as it should be costs no allocation here.
+	view           func(*dns.Snapshot)
+	desired        plan.Desired
+	result         Judgement
+	asked, planned bool
+}
+
+// NewJudge returns a judge for the zone that a reader shows. It calls others at most once.
+func NewJudge(read Reader, others func() Finder) *Judge {
+	j := &Judge{read: read, others: sync.OnceValue(others)}
+	j.view = j.plan
+	return j
+}
+
+// Of plans a set. It asks who else is at the name only where the zone has another's set there, and not while it reads the zone.
+func (j *Judge) Of(ctx context.Context, d plan.Desired) (Judgement, error) {
+	j.desired, j.result, j.asked = d, Judgement{}, false
+	err := j.read(ctx, j.view)
+	if err == nil && !j.planned {
+		j.result.Others, j.asked = j.others()(d.Set.Name, nil), true
+		err = j.read(ctx, j.view)
 	}
-	j.name.Add(others()(d.Set.Name, nil))
-	err = read(ctx, func(z *dns.Snapshot) { j.Verdict = j.Plan(z) })
-	return j, err
+	return j.result, err
+}
+
+func (j *Judge) plan(z *dns.Snapshot) {
+	j.planned = j.asked || !slices.ContainsFunc(z.At(j.desired.Set.Name), func(set dns.RRSet) bool { return !j.desired.Holds(set) })
+	if j.planned {
+		j.result.Verdict = j.result.Others.PlanFor(j.desired, z)
+	}
 }

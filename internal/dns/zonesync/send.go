@@ -24,6 +24,7 @@ func (z *Zone) send(jobs []*job) error {
 		changes[i] = j.Work.change
 	}
 	stored, err := z.account.backend.Apply(z.account.manager.ctx, info, changes)
+	z.committing.Wait()
 	class := fault.ClassOf(err)
 	if class == fault.Unavailable || class == fault.Stale || err != nil && !info.Capabilities.Atomic {
 		// It may have been applied, or a part of it, or the snapshot is wrong.
@@ -39,7 +40,7 @@ func (z *Zone) send(jobs []*job) error {
 	switch {
 	case err == nil:
 		z.noteOutcome(changes, Made)
-		z.commit(jobs, stored)
+		z.committing.Go(func() { z.commit(jobs, stored) })
 	case class == fault.Stale:
 		// What we wrote there may be gone again, or the listing may have lagged.
 		z.settling = slices.DeleteFunc(z.settling, func(o overwritten) bool {
@@ -78,6 +79,7 @@ func (z *Zone) finish(j *job, err error) {
 // sendRound sends one batch after the other, which is one change for a vendor without transactions.
 // Once each tenant has had a turn, it gives way to those that have none.
 func (z *Zone) sendRound(jobs []*job) error {
+	defer z.committing.Wait()
 	caps, served := z.Info().Capabilities, map[string]bool{}
 	for len(jobs) > 0 && (!served[jobs[0].Tenant] || !z.yield(jobs)) {
 		n := 1

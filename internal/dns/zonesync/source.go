@@ -149,9 +149,8 @@ func desiredBy(find Finder, jobs []*job) (n plan.Name, asker []int) {
 
 // alone returns the plan of the next change of one Desired.
 func alone(n plan.Name, i int) Plan {
-	n.Desired = n.Desired[i : i+1]
 	return func(s *dns.Snapshot) (dns.Change, error) {
-		v := n.Plan(s)[0]
+		v := n.PlanFor(n.Desired[i], s)
 		if len(v.Changes) == 0 {
 			return dns.Change{}, v.Refusal
 		}

@@ -53,6 +53,8 @@ type Zone struct {
 	lastBatch time.Time
 	hurried   bool
 	outcomes  Outcomes
+	// committing has the last batch, which goes into the snapshot while the vendor works on the next.
+	committing sync.WaitGroup
 	// These are guarded by io. Until unsettled, a listing may not show a write
 	// whose outcome is unknown.
 	settling  []overwritten

@@ -15,7 +15,7 @@ import (
 func (r Rig) Serve(s *dns.Snapshot, d plan.Desired, apply func(dns.Change) ([]dns.RRSet, error)) error {
 	r.Helper()
 	for range plan.MaxSteps {
-		v := plan.Name{Desired: []plan.Desired{d}}.Plan(s)[0]
+		v := plan.Name{}.PlanFor(d, s)
 		if len(v.Changes) == 0 {
 			return v.Refusal
 		}

@@ -111,7 +111,7 @@ func (h *history) forget(c dns.Change) {
 
 func keysOf(c dns.Change) []key {
 	keys := make([]key, 0, 2*len(c.Old)+2)
-	add := func(s dns.RRSet) { keys = append(keys, key{s.Name, s.Type}, key{dns.Companion(s).Name, dns.TXT}) }
+	add := func(s dns.RRSet) { keys = append(keys, key{s.Name, s.Type}, key{dns.CompanionName(s), dns.TXT}) }
 	for _, old := range c.Old {
 		add(old)
 	}

@@ -48,7 +48,7 @@ func (u update) add(c dns.Change) error {
 
 	next := *c.New
 	if !slices.ContainsFunc(c.Old, next.SameKey) {
-		u.RRsetNotUsed(header(dns.Companion(next).Name, dns.TXT))
+		u.RRsetNotUsed(header(dns.CompanionName(next), dns.TXT))
 	}
 	u.requireRoom(next, c.Old)
 	if u.clearNames && becomesCNAME(c) {

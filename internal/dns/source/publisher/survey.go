@@ -3,7 +3,6 @@ package publisher
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/brake"
@@ -17,6 +16,9 @@ type Standing struct {
 	Want
 	zonesync.Judgement
 }
+
+// Plan returns the verdict on another snapshot.
+func (s Standing) Plan(z *dns.Snapshot) plan.Verdict { return s.Others.PlanFor(s.Desired, z) }
 
 // Swept reports whether it is a set that is to go, and of whose object nothing is known.
 func (s Standing) Swept() bool { return s.Intent == plan.Withdraw && s.Owner.Ref == s.Config }
@@ -43,8 +45,8 @@ type Survey struct {
 	// Departed, if set, returns the object that was a holder, or the zero Ref.
 	Departed func(ownership.Holder) ownership.Ref
 
-	read   zonesync.Reader
-	others func() zonesync.Finder
+	read  zonesync.Reader
+	judge *zonesync.Judge
 }
 
 // Survey starts a look at the zone that a reader shows.
@@ -53,7 +55,7 @@ func (t *Target) Survey(ctx context.Context, read zonesync.Reader) *Survey {
 	if t.planner.Others != nil {
 		sources = append(sources, t.planner.Others)
 	}
-	return &Survey{Target: t, read: read, others: sync.OnceValue(func() zonesync.Finder { return sources.In(ctx, t.Zone) })}
+	return &Survey{Target: t, read: read, judge: zonesync.NewJudge(read, func() zonesync.Finder { return sources.In(ctx, t.Zone) })}
 }
 
 // Written returns the names at which the config has sets, in no order and with repeats. It goes through the whole zone.
@@ -102,7 +104,7 @@ func (s *Survey) At(ctx context.Context, name string) (all []Standing, _ []Probl
 		}
 	}
 	for i := range all {
-		all[i].Judgement, err = zonesync.Judge(ctx, all[i].Desired, s.read, s.others)
+		all[i].Judgement, err = s.judge.Of(ctx, all[i].Desired)
 		if err != nil {
 			return nil, nil, err
 		}

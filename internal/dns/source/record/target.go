@@ -67,10 +67,7 @@ type Target struct {
 }
 
 // Plan returns how the Record stands in a snapshot of its zone.
-func (t Target) Plan(s *dns.Snapshot) plan.Verdict {
-	t.others.Desired = []plan.Desired{t.desired}
-	return t.others.Plan(s)[0]
-}
+func (t Target) Plan(s *dns.Snapshot) plan.Verdict { return t.others.PlanFor(t.desired, s) }
 
 // Brake returns the brake that judges the target's deletions.
 func (t Target) Brake() brake.Settings { return t.desired.Brake }

@@ -48,7 +48,7 @@ func cloudflareStatus(s dns.RRSet) *dnsv1.CloudflareRecord {
 	}
 	cf := &dnsv1.CloudflareRecord{Proxied: x.Proxied, Tags: slices.Clone(x.Tags)}
 	if x.Comment != "" {
-		cf.Comment = &x.Comment
+		cf.Comment = new(x.Comment)
 	}
 	return cf
 }
@@ -83,7 +83,7 @@ func route53Status(s dns.RRSet) *dnsv1.Route53Settings {
 	routing, alias := s.Vendor.Routing, s.Vendor.Alias
 	r := dnsv1.Route53Settings{SetIdentifier: s.ID, Failover: routing.Failover, HealthCheckID: routing.HealthCheckID}
 	if routing.Policy == dns.Weighted {
-		r.Weight = &routing.Weight
+		r.Weight = new(routing.Weight)
 	}
 	if alias.ZoneID != "" {
 		r.Alias = &dnsv1.Route53Alias{Name: strings.TrimSuffix(s.Values[0].Text, "."), HostedZoneID: alias.ZoneID, EvaluateTargetHealth: alias.EvaluateHealth}
@@ -91,5 +91,5 @@ func route53Status(s dns.RRSet) *dnsv1.Route53Settings {
 	if r == (dnsv1.Route53Settings{}) {
 		return nil
 	}
-	return &r
+	return new(r)
 }

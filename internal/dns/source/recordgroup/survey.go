@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
@@ -27,6 +26,9 @@ type Standing struct {
 	Allowed bool
 }
 
+// Plan returns the verdict on another snapshot.
+func (s *Standing) Plan(z *dns.Snapshot) plan.Verdict { return s.Others.PlanFor(s.Desired, z) }
+
 // Problem returns a problem of the set.
 func (s *Standing) Problem(err error) Problem {
 	return Problem{Place: s.Place, Name: s.Desired.Set.Name, Type: s.Desired.Set.Type, Err: err}
@@ -43,14 +45,14 @@ func (c *Content) Unplaced() []Problem { return c.unplaced }
 // Survey shows visit each set of the spec in its order, and then each that the zone has from the group and that is to go.
 // The zone is not being read meanwhile. Visit must not keep the Standing. An error is no set's own.
 func (p Planner) Survey(ctx context.Context, t Target, read zonesync.Reader, visit func(*Standing)) error {
-	others := sync.OnceValue(func() zonesync.Finder { return p.others(ctx, t.Zone) })
+	judge := zonesync.NewJudge(read, func() zonesync.Finder { return p.others(ctx, t.Zone) })
 	var s Standing
 	for i := range t.Content.entries {
 		e := &t.Content.entries[i]
 		s = Standing{Place: e.Place}
 		s.Desired, s.Refusal = t.publication(e)
 		if s.Refusal == nil {
-			if err := s.judge(ctx, read, others); err != nil {
+			if err := s.judge(ctx, judge); err != nil {
 				return err
 			}
 		}
@@ -63,7 +65,7 @@ func (p Planner) Survey(ctx context.Context, t Target, read zonesync.Reader, vis
 	unwanted, err := t.unwanted(ctx, read)
 	for _, key := range unwanted {
 		s = Standing{Place: Place{Record: removed}, Desired: t.withdrawal(key), Allowed: true}
-		if err := s.judge(ctx, read, others); err != nil {
+		if err := s.judge(ctx, judge); err != nil {
 			return err
 		}
 		visit(&s)
@@ -71,8 +73,8 @@ func (p Planner) Survey(ctx context.Context, t Target, read zonesync.Reader, vis
 	return err
 }
 
-func (s *Standing) judge(ctx context.Context, read zonesync.Reader, others func() zonesync.Finder) (err error) {
-	s.Judgement, err = zonesync.Judge(ctx, s.Desired, read, others)
+func (s *Standing) judge(ctx context.Context, j *zonesync.Judge) (err error) {
+	s.Judgement, err = j.Of(ctx, s.Desired)
 	return err
 }
 
