@@ -13,6 +13,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
+	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/policy"
 )
@@ -26,6 +27,7 @@ func (p Planner) Source() Source { return Source{p} }
 // A member is a config that has sources.
 type member struct {
 	source string
+	spec   *configv1.ProviderConfigSpec
 	// target returns nil if the config does not lead to the zone.
 	target func() (*Target, error)
 }
@@ -34,7 +36,7 @@ func (s Source) members(ctx context.Context, z *zonesync.Zone) (members []member
 	configs, unknown := s.planner.Configs(ctx)
 	for _, config := range configs {
 		members = append(members, member{
-			source: ownership.SourceOf(ownership.Ref(RefOf(config))),
+			source: ownership.SourceOf(ownership.Ref(RefOf(config))), spec: config.GetSpec(),
 			target: sync.OnceValues(func() (*Target, error) { return s.target(ctx, config, z) }),
 		})
 		for _, source := range config.GetSpec().Sources {
@@ -52,6 +54,9 @@ func (s Source) target(ctx context.Context, config configv1.Config, z *zonesync.
 		return nil, err
 	}
 	c, err := s.planner.Open(ctx, conn.Offline())
+	if err == nil && len(c.Zones) == 0 {
+		err = fault.Waiting.Errorf("no zone of %s is known yet", conn.Ref)
+	}
 	if err != nil || !slices.Contains(c.Zones, z.Name()) {
 		return nil, err
 	}
@@ -112,18 +117,40 @@ func (s Source) Keeping(ctx context.Context, z *zonesync.Zone) func(brake.Set) (
 		if set.Marker.Source() == "" {
 			return false, nil
 		}
-		i := slices.IndexFunc(members, func(m member) bool { return m.source == set.Marker.Source() })
-		if i < 0 {
-			return false, unknown
+		if i := slices.IndexFunc(members, func(m member) bool { return m.source == set.Marker.Source() }); i >= 0 {
+			return members[i].keeps(set)
 		}
-		t, err := members[i].target()
-		if t == nil || !t.Wrote(set.Marker) {
-			return false, err
+		// Its config is gone, or has no sources any more. Another may be about to take it, or be kept from that by ReadOnly.
+		ownerID, _, _ := set.Marker.Parse()
+		doubt := unknown
+		for _, m := range members {
+			if string(m.spec.OwnerID) != ownerID || !s.mayWant(m, set.Name) {
+				continue
+			}
+			kept, err := m.keeps(set)
+			if kept {
+				return true, nil
+			}
+			doubt = cmp.Or(doubt, err)
 		}
-		w, err := t.wishAt(set.Name)
-		if err == nil && t.keeps(w, dns.RRSet{Name: set.Name, Type: set.Type, ID: set.ID, Marker: set.Marker}) {
-			return true, nil
-		}
-		return false, cmp.Or(err, t.Unlisted)
+		return false, doubt
 	}
+}
+
+// mayWant reports whether a config may have an object at a name. It needs no connection.
+func (s Source) mayWant(m member, name string) bool {
+	catalog := s.planner.Catalog
+	return len(catalog.At(name)) > 0 || slices.ContainsFunc(m.spec.Sources, func(source configv1.Source) bool { return catalog.State(source.Kind) != nil })
+}
+
+func (m member) keeps(set brake.Set) (bool, error) {
+	t, err := m.target()
+	if t == nil || !t.base.Also(set.Marker) {
+		return false, err
+	}
+	w, err := t.wishAt(set.Name)
+	if err == nil && t.keeps(w, dns.RRSet{Name: set.Name, Type: set.Type, ID: set.ID, Marker: set.Marker}) {
+		return true, nil
+	}
+	return false, cmp.Or(err, t.Unlisted)
 }
