@@ -31,9 +31,9 @@ type Command struct {
 
 // Help gives examples.
 func (*Command) Help() string {
-	return `Lists the sets that have the marker of the config's ownerID, and no Record or RecordGroup. Those that Retain has left are among them. ` +
-		`It reads the vendor with the config's Secret, and the Records and RecordGroups of all namespaces. With --delete the provider does the deleting, ` +
-		`once it has checked again that nothing wants a set.
+	return `Lists the sets that have the marker of the config's ownerID, and that no Record, RecordGroup or object of a source wants. ` +
+		`Those that Retain has left are among them. It reads the vendor with the config's Secret, and those objects in all namespaces. ` +
+		`With --delete the provider does the deleting, once it has checked again that nothing wants a set.
 
 Examples:
 

@@ -18,7 +18,7 @@ import (
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
-// find reads the zones before the Records and groups, so that a set that is made meanwhile does not pass for an orphan.
+// find reads the zones before the owners, so that a set that is made meanwhile does not pass for an orphan.
 func (c *Command) find(
 	ctx context.Context, session *live.Session, conn *providerconfig.Connection, zones []string, notef func(string, ...any),
 ) (Result, error) {
@@ -34,17 +34,18 @@ func (c *Command) find(
 	if err != nil {
 		return Result{}, err
 	}
+	keepers := append(all.keepers(session.Pool), readSources(ctx, session, sets)...)
 	keeps, states := map[*zonesync.Zone]func(brake.Set) (bool, error){}, statesOf(conn, holds)
 	result := Result{Items: []Set{}}
 	for _, s := range sets {
 		set := brake.Set{Name: s.Name, Type: dns.Type(s.Type), ID: s.SetIdentifier, Marker: ownership.Marker(s.Marker)}
 		if keeps[s.in] == nil {
-			keeps[s.in] = all.keepers(session.Pool).Keeping(ctx, s.in)
+			keeps[s.in] = keepers.Keeping(ctx, s.in)
 		}
 		switch kept, err := keeps[s.in](set); {
 		case kept || !conn.Stranger(set.Marker) && all.undecided(s.Zone, set):
 		case err != nil:
-			notef("Left out %s %s, which a Record or a RecordGroup may want: %v", s.Name, s.Type, err)
+			notef("Left out %s %s, which an object may want: %v", s.Name, s.Type, err)
 		default:
 			s.State = cmp.Or(states[setIn{s.in.Key(), s.held()}], states[setIn{s.Zone, s.held()}], Orphaned)
 			result.Items = append(result.Items, s)

@@ -46,7 +46,7 @@ func remove(ctx context.Context, session *live.Session, config providerconfig.Re
 	if err := await(ctx, session, made, timeout); err != nil {
 		return err
 	}
-	notef("Done. Each set is deleted, unless a Record or a RecordGroup has come for it.")
+	notef("Done. Each set is deleted, unless an object has come for it.")
 	return nil
 }
 

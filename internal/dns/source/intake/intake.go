@@ -27,7 +27,8 @@ import (
 )
 
 // Fill puts the objects that some kinds of source need into a catalog, and marks those kinds as listed. It passes over other objects.
-func Fill(catalog *endpoint.Catalog, kinds []configv1.SourceKind, objects []*unstructured.Unstructured, labels gateway.Labels) {
+// What it returns takes further changes.
+func Fill(catalog *endpoint.Catalog, kinds []configv1.SourceKind, objects []*unstructured.Unstructured, labels gateway.Labels) *Intake {
 	in := New(catalog, labels)
 	for _, r := range Resources(kinds) {
 		for _, u := range objects {
@@ -39,6 +40,7 @@ func Fill(catalog *endpoint.Catalog, kinds []configv1.SourceKind, objects []*uns
 	for _, kind := range kinds {
 		catalog.SetState(kind, nil)
 	}
+	return in
 }
 
 // An Intake reads objects into a catalog. It keeps only what routes and Gateways need to be read again.

@@ -35,6 +35,21 @@ func All() []Resource {
 	}
 }
 
+// Reads reports whether a kind is that of a resource.
+func Reads(kind schema.GroupKind) bool {
+	return slices.ContainsFunc(All(), func(r Resource) bool { return r.Group == kind.Group && r.Kind == kind.Kind })
+}
+
+// Kinds returns every kind of source.
+func Kinds() (kinds []configv1.SourceKind) {
+	for _, r := range All() {
+		if r.Kind != gateway.Kind {
+			kinds = append(kinds, configv1.SourceKind(r.Kind))
+		}
+	}
+	return kinds
+}
+
 // Resources returns what must be read for some kinds of source.
 func Resources(kinds []configv1.SourceKind) []Resource {
 	wanted := func(r Resource) bool { return slices.Contains(kinds, configv1.SourceKind(r.Kind)) }
