@@ -20,7 +20,7 @@ type Check struct {
 // Help gives examples.
 func (*Check) Help() string {
 	return `It checks every Frontage kind against the schemas of this version, the values of DNS records, and conflicts between the files. ` +
-		`It skips other kinds. It reads no kubeconfig and makes no call.
+		`It warns of bad annotations on Ingresses and their like, and skips other kinds. It reads no kubeconfig and makes no call.
 
 It exits 0 if it finds no mistake, and 1 otherwise. Warnings change no exit code.
 
@@ -60,7 +60,7 @@ func (c *Check) Run(ctx context.Context, kube *cli.Kube, s cli.Streams) error {
 
 // A Report is the JSON form of a check. Fields are added, and never change.
 type Report struct {
-	// Checked counts the objects of Frontage's kinds, and Skipped those of each other kind.
+	// Checked counts the objects of Frontage's kinds and those that ask for names, and Skipped the others of each kind.
 	Checked  int            `json:"checked"`
 	Skipped  map[string]int `json:"skipped"`
 	Mistakes []Finding      `json:"mistakes"`

@@ -116,6 +116,8 @@ func (c *checker) take(m manifest, namespace string) bool {
 		if err := c.misnamed(m); err != nil {
 			c.Checked++
 			c.add(err)
+		} else if c.checkObject(m) {
+			c.Checked++
 		} else {
 			c.Skipped[m.GetKind()+" of "+m.GetAPIVersion()]++
 		}

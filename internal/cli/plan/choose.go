@@ -10,7 +10,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/frontage-io/frontage/apis"
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns/source/intake"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
 var errNoObjects = fault.InvalidSpec.Errorf("the input has no objects: check --filename, or the command that feeds it")
@@ -31,6 +34,14 @@ func choose(all []manifest, namespace string, asked bool, p *progress) (chosen [
 	for _, m := range all {
 		if found.full() {
 			break
+		}
+		if taken, err := chooseForSources(m, namespace, asked, seen); err != nil && isConfig(m) {
+			found = append(found, err)
+		} else if err != nil {
+			p.notef("Warning: %v", err)
+		} else if taken {
+			chosen = append(chosen, m)
+			continue
 		}
 		i := slices.IndexFunc(kinds, func(k schema.GroupVersionKind) bool { return strings.EqualFold(k.Kind, m.GetKind()) })
 		if i < 0 && misspelt(scheme, m.GroupVersionKind()) {
@@ -58,6 +69,23 @@ func choose(all []manifest, namespace string, asked bool, p *progress) (chosen [
 		p.notef("Skipped: %d %.200s", skipped[kind], kind)
 	}
 	return chosen, nil
+}
+
+func isConfig(m manifest) bool {
+	return m.GroupVersionKind().GroupVersion() == configv1.GroupVersion && providerconfig.Ref(m.ref()).New() != nil
+}
+
+func isObject(m manifest) bool { return intake.Reads(m.GroupVersionKind().GroupKind()) }
+
+// chooseForSources reports whether a manifest is a config that has sources, or of a kind that those may read, and places it.
+func chooseForSources(m manifest, namespace string, asked bool, seen map[[3]string]manifest) (bool, error) {
+	switch _, hasSources, _ := unstructured.NestedFieldNoCopy(m.Object, "spec", "sources"); {
+	case isConfig(m) && hasSources && m.GetKind() == configv1.ClusterProviderConfigKind:
+		return true, place(m, "", false, seen)
+	case isConfig(m) && hasSources, isObject(m) && m.GetName() != "":
+		return true, place(m, namespace, asked, seen)
+	}
+	return false, nil
 }
 
 // place gives a manifest its namespace, and adds it to those that were seen. The namespace is "" for a kind that has none.

@@ -19,6 +19,7 @@ import (
 // Command is frontage plan.
 type Command struct {
 	Files
+	Config     string `help:"Also plan what the sources of this provider config publish, as it is in the cluster: NAME, or KIND/NAME." placeholder:"NAME"`
 	Prune      bool   `help:"Also plan the deletion of what is in the files' namespaces, and not in the files."`
 	Selector   string `help:"With --prune, delete only objects with these labels, such as app=shop." short:"l"`
 	cli.Output `set:"form=diff"`
@@ -27,8 +28,8 @@ type Command struct {
 
 // Help gives examples.
 func (*Command) Help() string {
-	return `It reads Records, RecordGroups, DNSRecords, PublicServices and their claims from up to 16 MiB of YAML or JSON, and skips other kinds. ` +
-		`It writes nothing, to the cluster or to a vendor.
+	return `It reads Records, RecordGroups, DNSRecords, PublicServices and their claims from up to 16 MiB of YAML or JSON, and also the configs that have ` +
+		`sources and the objects that those select. It skips other kinds. It writes nothing, to the cluster or to a vendor.
 
 It exits 0 if nothing would change, 2 if something would, and 1 on an error. A conflict or a refusal also gives 1, even beside changes.
 
@@ -43,6 +44,9 @@ Examples:
   # Also what Flux would prune, and whether the deletion brake would hold that.
   frontage plan -k overlays/prod --prune -l kustomize.toolkit.fluxcd.io/name=dns
 
+  # What a config that is ReadOnly would do for the cluster's Ingresses.
+  frontage plan --config public
+
   # For a script, from a pipe.
   helm template ./chart | frontage plan -f - -o json`
 }
@@ -54,6 +58,9 @@ func (c *Command) Validate() error {
 	}
 	if c.Selector != "" && !c.Prune {
 		return fault.InvalidSpec.Errorf("--selector narrows only what is pruned: give --prune too")
+	}
+	if c.Config != "" && !c.Prune && len(c.Filename)+len(c.Kustomize) == 0 {
+		return nil
 	}
 	return c.Files.Validate()
 }
@@ -91,11 +98,11 @@ func (c *Command) plan(ctx context.Context, kube *cli.Kube, files []file, p *pro
 		return none, err
 	}
 	var manifests []manifest
-	// With a namespace to prune, no object at all is a question too.
-	if len(all) > 0 || !c.Prune || kube.Namespace == "" {
+	// With a config, or a namespace to prune, no object at all is a question too.
+	if asks := c.Config != "" && len(files) == 0 || c.Prune && kube.Namespace != ""; len(all) > 0 || !asks {
 		manifests, err = choose(all, namespace, kube.Namespace != "", p)
 	}
-	if err != nil || len(manifests) == 0 && !c.Prune {
+	if err != nil || len(manifests) == 0 && !c.Prune && c.Config == "" {
 		return resultOf(nil), err
 	}
 	session, err := c.Open(ctx, config, p.notef)
@@ -107,7 +114,13 @@ func (c *Command) plan(ctx context.Context, kube *cli.Kube, files []file, p *pro
 		return none, err
 	}
 	planner := newPlanner(session, published(api.RESTClient(), config.Host), p)
-	planner.tunnels = tunnelsIn(all, namespace)
+	planner.tunnels, planner.sources.anyEndpoint = tunnelsIn(all, namespace), c.AllowTenantEndpoints
+	if c.Config != "" {
+		planner.sources.asked, err = session.Find(ctx, c.Config, namespace)
+		if err != nil {
+			return none, err
+		}
+	}
 	if c.Prune {
 		planner.pruning, err = pruneScopeOf(all, namespace, kube.Namespace != "", c.Selector)
 		if err != nil {

@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/json"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -74,7 +75,7 @@ func (r Resource) heading() string {
 	if r.Action == None {
 		action = "leave"
 	}
-	text := fmt.Sprintf("%s %s %s/%s", action, r.Kind, r.Namespace, r.Name)
+	text := fmt.Sprintf("%s %s %s", action, r.Kind, path.Join(r.Namespace, r.Name))
 	if r.Type != "" {
 		text += ": " + r.FQDN + " " + r.Type
 	}

@@ -124,7 +124,7 @@ func (p *planner) entryOf(of Resource, g *dnsv1.RecordGroup, m *manifest) *entry
 }
 
 func (p *planner) groupTargets() recordgroup.Planner {
-	_, groups := p.planners()
+	_, groups, _ := p.planners()
 	return groups
 }
 
@@ -134,11 +134,7 @@ func (p *planner) survey(ctx context.Context, t recordgroup.Target, visit func(s
 	if err != nil {
 		return err
 	}
-	read := func(_ context.Context, see func(*dns.Snapshot)) error {
-		see(snapshot)
-		return nil
-	}
-	return p.groupTargets().Survey(ctx, t, read, func(s *recordgroup.Standing) {
+	return p.groupTargets().Survey(ctx, t, readerOf(snapshot), func(s *recordgroup.Standing) {
 		visit(setKey{Place: s.Place, set: brake.SetOf(s.Desired.Set), zone: t.Zone}, s, snapshot)
 	})
 }

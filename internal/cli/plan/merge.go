@@ -7,6 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
+
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 )
 
 // merge returns what applying a manifest makes of the live object, which may be nil.
@@ -39,7 +41,7 @@ func merge(manifest, live *unstructured.Unstructured) (*unstructured.Unstructure
 }
 
 // lastApplied returns the fields that go if the manifest lacks them. Without
-// kubectl's note of them, that is all the spec that no controller fills in.
+// kubectl's note of them, that is all the spec that no controller fills in, and the annotations of external-dns.
 func lastApplied(manifest, live *unstructured.Unstructured) map[string]any {
 	var noted unstructured.Unstructured
 	if noted.UnmarshalJSON([]byte(live.GetAnnotations()[corev1.LastAppliedConfigAnnotation])) == nil {
@@ -48,7 +50,7 @@ func lastApplied(manifest, live *unstructured.Unstructured) map[string]any {
 		return noted.Object
 	}
 	spec, _, _ := unstructured.NestedMap(live.Object, "spec")
-	for _, name := range []string{"crossplane", "resourceRef", "compositionRef", "compositionRevisionRef"} {
+	for _, name := range []string{"crossplane", "resourceRef", "compositionRef", "compositionRevisionRef", "clusterIP", "loadBalancerClass", "ingressClassName"} {
 		delete(spec, name)
 	}
 	for by, filled := range map[string][]string{"zoneRef": {"zone"}, "zoneSelector": {"zone", "zoneRef"}} {
@@ -58,5 +60,12 @@ func lastApplied(manifest, live *unstructured.Unstructured) map[string]any {
 			}
 		}
 	}
-	return map[string]any{"spec": spec}
+	annotations := map[string]any{}
+	for _, name := range endpoint.AnnotationNames(live.GetAnnotations()) {
+		annotations[name] = ""
+	}
+	if len(annotations) == 0 {
+		return map[string]any{"spec": spec}
+	}
+	return map[string]any{"spec": spec, "metadata": map[string]any{"annotations": annotations}}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/source/record"
 )
 
-// An Action is what applying does for one Record, or one set of a group.
+// An Action is what applying does for one Record, or one set of a group or a source.
 type Action string
 
 // Actions.
@@ -60,7 +60,7 @@ type Resource struct {
 	Zone   string `json:"zone,omitempty"`
 	FQDN   string `json:"fqdn,omitempty"`
 
-	// Type is that of a group's set. Field and ZoneFileLine are where the spec has the set, unless it has left.
+	// Type is that of a set of a group or a source. Field and ZoneFileLine are where a group's spec has the set, unless it has left.
 	Type         string `json:"type,omitempty"`
 	Field        string `json:"field,omitempty"`
 	ZoneFileLine int32  `json:"zoneFileLine,omitempty"`

@@ -39,6 +39,7 @@ type planner struct {
 	// tunnels are those of the files, which may not exist yet.
 	tunnels map[types.NamespacedName]manifest
 
+	sources      sources
 	held         held
 	deletions    []deletion
 	compositions []*composition
@@ -82,7 +83,13 @@ func newPlanner(session *live.Session, schemas schemaSource, p *progress) *plann
 
 func (p *planner) plan(ctx context.Context, manifests []manifest) (result Result, err error) {
 	namespaces := sets.New[string]()
+	var owners, ofSources []manifest
 	for _, m := range manifests {
+		if isConfig(m) || isObject(m) {
+			ofSources = append(ofSources, m)
+			continue
+		}
+		owners = append(owners, m)
 		namespaces.Insert(m.GetNamespace())
 	}
 	if p.pruning != nil {
@@ -97,10 +104,13 @@ func (p *planner) plan(ctx context.Context, manifests []manifest) (result Result
 	if err := p.readGroups(ctx); err != nil {
 		return result, err
 	}
-	if err := p.expand(ctx, manifests); err != nil {
+	if err := p.readSources(ctx, ofSources); err != nil {
 		return result, err
 	}
-	if err := p.prune(ctx, manifests); err != nil {
+	if err := p.expand(ctx, owners); err != nil {
+		return result, err
+	}
+	if err := p.prune(ctx, owners); err != nil {
 		return result, err
 	}
 	if err := p.readHeld(ctx); err != nil {
@@ -203,8 +213,12 @@ func (p *planner) addRecord(ctx context.Context, of Resource, stored *unstructur
 // date makes a new object younger than any other, as if they were created in the files' order.
 func (p *planner) date(o *metav1.ObjectMeta) {
 	if o.CreationTimestamp.IsZero() {
-		o.CreationTimestamp = metav1.NewTime(time.Date(9000, 1, 1, 0, 0, len(p.entries), 0, time.UTC))
+		o.CreationTimestamp = unborn(len(p.entries))
 	}
+}
+
+func unborn(order int) metav1.Time {
+	return metav1.NewTime(time.Date(9000, 1, 1, 0, 0, order, 0, time.UTC))
 }
 
 // owner returns the Record or the group that is planned, and its config.

@@ -51,7 +51,7 @@ func (p *planner) prune(ctx context.Context, manifests []manifest) error {
 	if p.pruning == nil {
 		return nil
 	}
-	p.notef("Pruning Records, RecordGroups, DNSRecords, PublicServices and their claims %s.", p.pruning)
+	p.notef("Pruning Records, RecordGroups, DNSRecords, PublicServices, their claims and the objects of sources %s.", p.pruning)
 	kept := sets.New[ownership.Ref]()
 	for _, m := range manifests {
 		kept.Insert(m.ref())

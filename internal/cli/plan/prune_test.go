@@ -54,6 +54,8 @@ type scene struct {
 	sets []dns.RRSet
 	// noGroups, if set, is the answer to a listing of RecordGroups.
 	noGroups error
+	// asked is whether the config is named with --config.
+	asked bool
 }
 
 func must[T any](v T, err error) T {
@@ -75,6 +77,11 @@ func hosts(n int, metadata string) (text string) {
 }
 
 func (s scene) plan(t testing.TB) Result {
+	t.Helper()
+	return must(s.try(t))
+}
+
+func (s scene) try(t testing.TB) (Result, error) {
 	t.Helper()
 	scheme, vendor, p := runtime.NewScheme(), filled{id: "1", sets: slices.Clone(s.sets)}, &progress{streams: cli.Streams{Err: io.Discard}}
 	must(0, errors.Join(configv1.AddToScheme(scheme), dnsv1.AddToScheme(scheme), cloudflarev1.AddToScheme(scheme)))
@@ -114,7 +121,11 @@ func (s scene) plan(t testing.TB) Result {
 			if v.IONOS != nil {
 				return nil
 			}
-			return &driver.Settings{OpenDNS: func(driver.Env) (backend.Backend, error) { return vendor, nil }}
+			settings := &driver.Settings{OpenDNS: func(driver.Env) (backend.Backend, error) { return vendor, nil }}
+			if v.Cloudflare != nil {
+				settings.Endpoint = string(v.Cloudflare.Endpoint)
+			}
+			return settings
 		}}, {Name: "empty", Settings: func(v configv1.Vendors) *driver.Settings {
 			if v.IONOS == nil {
 				return nil
@@ -136,7 +147,10 @@ func (s scene) plan(t testing.TB) Result {
 	if s.prune {
 		planner.pruning = must(pruneScopeOf(all, "team", false, s.selector))
 	}
-	return must(planner.plan(t.Context(), manifests))
+	if s.asked {
+		planner.sources.asked = providerconfig.DefaultRef
+	}
+	return planner.plan(t.Context(), manifests)
 }
 
 func TestPruneAndServices(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
+	"github.com/frontage-io/frontage/internal/dns/source/publisher"
 	"github.com/frontage-io/frontage/internal/dns/source/record"
 	"github.com/frontage-io/frontage/internal/dns/source/recordgroup"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
@@ -44,6 +45,9 @@ func (p *planner) simulate(ctx context.Context) error {
 	if err := p.each(ctx, groups, p.vacate); err != nil {
 		return err
 	}
+	if err := p.publishAll(ctx, true); err != nil {
+		return err
+	}
 	slices.SortFunc(waiting, byAge)
 	// One change may clear the way for a set that was in conflict.
 	for before, left := math.MaxInt, math.MaxInt-1; left < before; {
@@ -56,6 +60,13 @@ func (p *planner) simulate(ctx context.Context) error {
 			left += e.conflicts()
 		}
 	}
+	if err := p.publishAll(ctx, false); err != nil {
+		return err
+	}
+	return p.reviewAll(ctx)
+}
+
+func (p *planner) reviewAll(ctx context.Context) error {
 	for _, e := range p.entries {
 		var err error
 		switch {
@@ -161,17 +172,27 @@ func (p *planner) copyOf(ctx context.Context, zone *zonesync.Zone) (*dns.Snapsho
 	return clone, nil
 }
 
+// readerOf returns what shows a snapshot in place of its zone.
+func readerOf(s *dns.Snapshot) zonesync.Reader {
+	return func(_ context.Context, see func(*dns.Snapshot)) error {
+		see(s)
+		return nil
+	}
+}
+
 func (p *planner) targets() record.Planner {
-	records, _ := p.planners()
+	records, _, _ := p.planners()
 	return records
 }
 
-// planners returns the provider's planners, each of which knows the other's owners.
-func (p *planner) planners() (record.Planner, recordgroup.Planner) {
+// planners returns the provider's planners, each of which knows the others' owners.
+func (p *planner) planners() (record.Planner, recordgroup.Planner, publisher.Planner) {
 	records := record.Planner{Peers: p, Pool: p.session.Pool, Braked: p.held.at}
 	groups := recordgroup.Planner{Groups: p.groupsOf, Contents: &p.contents, Pool: p.session.Pool, Braked: p.held.in}
-	records.Others, groups.Others = groups.Source(), records.Source()
-	return records, groups
+	objects := publisher.Planner{Catalog: p.sources.Catalog, Configs: p.sources.all, Pool: p.session.Pool, Braked: p.held.in}
+	r, g, o := records.Source(), groups.Source(), objects.Source()
+	records.Others, groups.Others, objects.Others = zonesync.Sources{g, o}, zonesync.Sources{r, o}, zonesync.Sources{r, g}
+	return records, groups, objects
 }
 
 func (p *planner) reconcile(ctx context.Context, conn *providerconfig.Connection, e *entry) error {
