@@ -21,6 +21,9 @@ import (
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
+// MaxRecords is how many Records and other objects an answer lists.
+const MaxRecords = 100
+
 // A Config is a provider config of either kind.
 type Config struct {
 	Ref  providerconfig.Ref

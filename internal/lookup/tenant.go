@@ -3,8 +3,11 @@ package lookup
 import (
 	"slices"
 
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/dns/source/intake"
 	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
 // A Tenant is a namespace that asks. It sees the sets that it owns or owned, and those that it may adopt.
@@ -14,7 +17,7 @@ type Tenant struct {
 	MayAdopt func(c dnsv1.LookupChange, recordType string) bool
 }
 
-// Holds reports whether a marker names a Record or a RecordGroup, or a Record as one of those that share a set of the type.
+// Holds reports whether a marker names an object, or a Record as one of those that share a set of the type.
 func Holds(o dnsv1.JournalObject, recordType, marker string) bool {
 	_, holder, _ := ownership.Marker(marker).Parse()
 	return OwnsSets(o) && holder == ownership.Ref(o).Holder() || o.Kind == dnsv1.RecordKind && holder == ownership.SharedHolder(o.Namespace, recordType)
@@ -22,8 +25,19 @@ func Holds(o dnsv1.JournalObject, recordType, marker string) bool {
 
 // OwnsSets reports whether an object is of a kind that does.
 func OwnsSets(o dnsv1.JournalObject) bool {
-	return o.Kind == dnsv1.RecordKind || o.Kind == dnsv1.RecordGroupKind
+	return o.Kind == dnsv1.RecordKind || o.Kind == dnsv1.RecordGroupKind || OfSource(o)
 }
+
+// OfSource reports whether an object is an Ingress or its like.
+func OfSource(o dnsv1.JournalObject) bool {
+	return slices.Contains(intake.Kinds(), configv1.SourceKind(o.Kind))
+}
+
+// SweptOwner names an owner that is Swept.
+const SweptOwner = "a source's object that is gone"
+
+// Swept reports whether an owner is a config, which stands for an object of its sources that was gone when its set was found.
+func Swept(o dnsv1.JournalObject) bool { return providerconfig.Ref(o).New() != nil }
 
 // SetsOf returns the sets before a change, and the one after it.
 func SetsOf(c dnsv1.LookupChange) []dnsv1.JournalSet {

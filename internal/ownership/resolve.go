@@ -3,6 +3,7 @@ package ownership
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A Ref names an object that can own things.
@@ -19,9 +20,17 @@ func (r Ref) Compare(o Ref) int {
 // Label names the object in a message for a namespace, which does not learn the names in others.
 func (r Ref) Label(reader string) string {
 	if r.Namespace != reader {
-		return "a " + r.Kind + " in another namespace"
+		return r.Concealed()
 	}
 	return "the " + r.Kind + " " + r.Name
+}
+
+// Concealed names the object for the other namespaces.
+func (r Ref) Concealed() string {
+	if strings.HasPrefix(r.Kind, "I") || strings.HasPrefix(r.Kind, "HTTP") {
+		return "an " + r.Kind + " in another namespace"
+	}
+	return "a " + r.Kind + " in another namespace"
 }
 
 // A Lookup returns the live object that is a holder, or the zero Ref.

@@ -52,7 +52,7 @@ type LookupStatus struct {
 	// +optional
 	Configs []LookupConfig `json:"configs,omitempty"`
 
-	// Records are those at the name, and the sets that RecordGroups have there.
+	// Records are those at the name, and the sets that RecordGroups and the objects of sources have there.
 	// +optional
 	Records []LookupRecord `json:"records,omitempty"`
 }
@@ -126,7 +126,7 @@ type Holding string
 
 // Holdings.
 const (
-	// HoldingOwned is a set with the marker of a Record or a RecordGroup.
+	// HoldingOwned is a set with the marker of a Record, a RecordGroup or an object of a source.
 	HoldingOwned Holding = "Owned"
 	// HoldingOrphaned is a set with the marker of an owner that is gone.
 	HoldingOrphaned Holding = "Orphaned"
@@ -151,7 +151,7 @@ type LookupSet struct {
 	// Holding is Owned, Orphaned, Foreign or Unmarked.
 	Holding Holding `json:"holding"`
 
-	// Owner is the Record or RecordGroup that holds it, or whose deletion is held.
+	// Owner is the object that holds it, or whose deletion is held.
 	// +optional
 	Owner *JournalObject `json:"owner,omitempty"`
 
@@ -160,7 +160,7 @@ type LookupSet struct {
 	DeletionHeld bool `json:"deletionHeld,omitempty"`
 }
 
-// A LookupRecord is a Record at a name, or one set of a RecordGroup.
+// A LookupRecord is a Record at a name, or one set or problem of a RecordGroup or of an object of a source.
 type LookupRecord struct {
 	// Record names it.
 	Record JournalObject `json:"record"`
@@ -168,7 +168,7 @@ type LookupRecord struct {
 	// Config is the one that it uses.
 	Config JournalObject `json:"config"`
 
-	// Type is the record type that it asks for.
+	// Type is the record type that it asks for. It is empty for a problem that is about no one set.
 	Type string `json:"type"`
 
 	// Reason is that of its Ready condition. A group's set has its own. With Conflict, it waits for the name.

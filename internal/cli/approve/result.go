@@ -8,7 +8,9 @@ import (
 	"time"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli"
+	"github.com/frontage-io/frontage/internal/lookup"
 )
 
 // A Result is what awaits approval.
@@ -57,7 +59,11 @@ func (r Result) table() string {
 		} else if d.WholeZone {
 			what = "the whole zone, once it is empty"
 		}
-		t.Add(d.Name, what, d.Owner.Kind+" "+path.Join(d.Owner.Namespace, d.Owner.Name), d.HeldAt.Format(time.RFC3339))
+		owner := d.Owner.Kind + " " + path.Join(d.Owner.Namespace, d.Owner.Name)
+		if lookup.Swept(dnsv1.JournalObject(d.Owner)) {
+			owner = lookup.SweptOwner
+		}
+		t.Add(d.Name, what, owner, d.HeldAt.Format(time.RFC3339))
 	}
 	return t.String()
 }

@@ -73,7 +73,7 @@ func historyText(changes []dnsv1.LookupChange) string {
 		if c.Config != nil {
 			config = cli.OrDash(c.Config.Name)
 		}
-		table.Add(stamp(c.Time.Time), c.Entry, c.Name, string(c.Cause), objectText(c.Owner), config, changeText(c))
+		table.Add(stamp(c.Time.Time), c.Entry, c.Name, string(c.Cause), authorText(c.Owner), config, changeText(c))
 	}
 	return table.String()
 }

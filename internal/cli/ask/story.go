@@ -9,6 +9,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/journal"
 	"github.com/frontage-io/frontage/internal/lookup"
+	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
@@ -110,7 +111,7 @@ func present(set *dnsv1.JournalSet) *dnsv1.JournalSet {
 	return &rest
 }
 
-// lastBy returns the last change to the set that was made for a Record or group which passes a test.
+// lastBy returns the last change to the set that was made for an object which passes a test.
 func (s story) lastBy(test func(dnsv1.JournalObject) bool) (dnsv1.LookupChange, bool) {
 	for _, c := range slices.Backward(s.changes) {
 		if c.Owner != nil && lookup.OwnsSets(*c.Owner) && c.Owner.Name != "" && test(*c.Owner) {
@@ -122,6 +123,17 @@ func (s story) lastBy(test func(dnsv1.JournalObject) bool) (dnsv1.LookupChange, 
 
 func (s story) lastByHolderOf(set *dnsv1.JournalSet) (dnsv1.LookupChange, bool) {
 	return s.lastBy(func(o dnsv1.JournalObject) bool { return set != nil && lookup.Holds(o, set.Type, set.Marker) })
+}
+
+// sourceOf names the object of a source that a state of the set was written for, or returns "" if it is no source's.
+func (s story) sourceOf(set *dnsv1.JournalSet) string {
+	if set == nil || ownership.Marker(set.Marker).Source() == "" {
+		return ""
+	}
+	if by, known := s.lastByHolderOf(set); known {
+		return "the " + objectText(by.Owner)
+	}
+	return "an Ingress, Service, route or DNSEndpoint that the journal does not show"
 }
 
 // rrset returns a set of the journal in the model's form.

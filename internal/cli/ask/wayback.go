@@ -102,6 +102,13 @@ type restoration struct {
 
 // release takes a set from the owner that holds it now. It returns a Record that is to be deleted for that.
 func (u undoing) release(s story) (none dnsv1.JournalObject, goes bool) {
+	if source := s.sourceOf(s.now); source != "" {
+		// What a source has taken over, or had already, is told of with its former values.
+		if s.then == nil || s.then.Marker != "" && s.sourceOf(s.then) == "" {
+			u.notef("%s is published for %s now: take the name out of that object and of any other that has it, or delete them.", s, source)
+		}
+		return none, false
+	}
 	by, known := s.lastByHolderOf(s.now)
 	if !known {
 		if s.now != nil && (s.then == nil || s.now.Marker != s.then.Marker) {
@@ -127,7 +134,15 @@ func (u undoing) release(s story) (none dnsv1.JournalObject, goes bool) {
 // restore gives a set as it was to its owner, and reports whether that can be done.
 func (u undoing) restore(s story) bool {
 	by, known := s.lastByHolderOf(s.then)
-	switch {
+	switch was, is := s.sourceOf(s.then), s.sourceOf(s.now); {
+	case was != "":
+		u.notef("%s was %s, for %s: restore that object, or its hosts, annotations or address. "+
+			"A Record would be in its way, so none is printed. If another object has the name now, take it from that one afterwards.", s, setText(*s.then), was)
+		return false
+	case is != "" && s.then.Marker == "":
+		u.notef("%s was %s until it was taken over for %s: edit that object to change it. A Record would be in conflict with it, so none is printed.",
+			s, setText(*s.then), is)
+		return false
 	case known:
 	case s.then.Ownership == dnsv1.OwnsValues:
 		u.notef("Left out a part of %s, which was %s: its owner is another installation's, or is not in the journal.", s, setText(*s.then))
@@ -137,7 +152,7 @@ func (u undoing) restore(s story) bool {
 		return false
 	case s.then.Marker == "":
 		u.notef("%s had no marker, so it was made by hand or by another program. Only a manifest can be printed for it.", s)
-		by, known = s.lastBy(func(o dnsv1.JournalObject) bool { return u.restored[o].then == nil })
+		by, known = s.lastBy(func(o dnsv1.JournalObject) bool { return !lookup.OfSource(o) && u.restored[o].then == nil })
 	}
 	config := s.config(by)
 	r, err := s.record(*s.then, u.namespace, config)

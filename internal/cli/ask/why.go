@@ -11,6 +11,7 @@ import (
 	"github.com/frontage-io/frontage/internal/cli"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/lookup"
 )
 
 // Why is frontage why.
@@ -102,21 +103,32 @@ func (e explanation) String() string {
 		}
 	}
 	for _, r := range e.Records {
-		label := "Record:"
-		if r.Reason == string(fault.Conflict) {
-			label = "Waiting:"
-		}
-		line := fmt.Sprintf("%s, for %s through %s: %s: %s", objectText(&r.Record), r.Type, r.Config.Name, cmp.Or(r.Reason, "no status yet"), r.Message)
-		table.Add(label, strings.TrimSuffix(line, ": "))
+		table.Add(recordLine(r))
 	}
 	if c := e.LastChange; c != nil {
 		table.Add("Last change:", fmt.Sprintf("%s, %s, entry %s", stamp(c.Time.Time), c.Cause, c.Entry))
 		table.Add("  Change:", changeText(*c))
-		table.Add("  For:", objectText(c.Owner))
+		table.Add("  For:", authorText(c.Owner))
 	} else if len(e.Configs) > 0 {
 		table.Add("Last change:", "none in the journal that you may see")
 	}
 	return table.String()
+}
+
+func recordLine(r dnsv1.LookupRecord) (label, line string) {
+	label, line = "Record:", objectText(&r.Record)+","
+	if r.Reason == string(fault.Conflict) {
+		label = "Waiting:"
+	} else if lookup.OfSource(r.Record) {
+		label = "Source:"
+	}
+	if r.Type != "" {
+		line += " for " + r.Type
+	}
+	if r.Config.Name != "" {
+		line += " through " + r.Config.Name
+	}
+	return label, strings.TrimSuffix(fmt.Sprintf("%s: %s: %s", strings.TrimSuffix(line, ","), cmp.Or(r.Reason, "no status yet"), r.Message), ": ")
 }
 
 func (e explanation) access(c dnsv1.LookupConfig) string {
@@ -159,9 +171,12 @@ func ownerText(s dnsv1.LookupSet) string {
 	case dnsv1.HoldingForeign:
 		text = "another installation of Frontage"
 	case dnsv1.HoldingOrphaned:
-		text = "a Record or RecordGroup that is gone"
+		text = "an object that is gone, or has given it up"
 		if s.Owner != nil {
 			text = objectText(s.Owner) + ", which is gone"
+		}
+		if s.Owner != nil && lookup.OfSource(*s.Owner) {
+			text += " or has given it up"
 		}
 	case dnsv1.HoldingOwned:
 	}

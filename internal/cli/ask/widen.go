@@ -33,7 +33,7 @@ type widening struct {
 	owners []dnsv1.JournalObject
 }
 
-// widen adds the journal, every namespace's Records and RecordGroups, and every config.
+// widen adds the journal, every namespace's Records, RecordGroups and objects of sources, and every config.
 func (s session) widen(ctx context.Context, q dnsv1.LookupSpec, status *dnsv1.LookupStatus, streams cli.Streams) error {
 	h, err := lookup.History(ctx, s.kube, q, nil)
 	if err == nil {
@@ -45,6 +45,7 @@ func (s session) widen(ctx context.Context, q dnsv1.LookupSpec, status *dnsv1.Lo
 	if err := w.addGroups(ctx); err != nil && !kerrors.IsForbidden(err) && !meta.IsNoMatchError(err) {
 		return s.explain(err)
 	}
+	w.addObjects(ctx)
 	if err = w.addRecords(ctx); err == nil {
 		err = w.addConfigs(ctx)
 	}

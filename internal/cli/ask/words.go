@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/lookup"
+	"github.com/frontage-io/frontage/internal/ownership"
 )
 
 func objectText(o *dnsv1.JournalObject) string {
@@ -12,12 +14,20 @@ func objectText(o *dnsv1.JournalObject) string {
 	case o == nil:
 		return "-"
 	case o.Name == "":
-		return "a " + o.Kind + " in another namespace"
+		return ownership.Ref(*o).Concealed()
 	case o.Namespace == "":
 		return o.Kind + " " + o.Name
 	default:
 		return o.Kind + " " + o.Namespace + "/" + o.Name
 	}
+}
+
+// authorText names the object for which a change was made.
+func authorText(o *dnsv1.JournalObject) string {
+	if o != nil && lookup.Swept(*o) {
+		return lookup.SweptOwner
+	}
+	return objectText(o)
 }
 
 // setText has all of a set that a change can be about, but its marker.

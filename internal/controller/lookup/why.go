@@ -15,9 +15,6 @@ import (
 	"github.com/frontage-io/frontage/internal/lookup"
 )
 
-// maxRecords is how many Records an answer lists.
-const maxRecords = 100
-
 // recordsAt returns the Records of every namespace at a name, the oldest first. The caller changes none.
 func (a *asker) recordsAt(ctx context.Context, name string) (records []*dnsv1.Record, _ error) {
 	if !a.env.Watches(dnsv1.RecordKind) {
@@ -31,7 +28,7 @@ func (a *asker) recordsAt(ctx context.Context, name string) (records []*dnsv1.Re
 	return records, err
 }
 
-// statesAt returns how the Records at a name stand, and then the sets that groups have there.
+// statesAt returns how the Records at a name stand, and then the sets that groups and the objects of sources have there.
 func (a *asker) statesAt(ctx context.Context, name string) (states []dnsv1.LookupRecord, _ error) {
 	records, err := a.recordsAt(ctx, name)
 	if err != nil {
@@ -41,7 +38,7 @@ func (a *asker) statesAt(ctx context.Context, name string) (states []dnsv1.Looku
 		states = append(states, lookup.RecordOf(r))
 	}
 	grouped, err := a.groupsAt(ctx, name)
-	return append(states, grouped...), err
+	return slices.Concat(states, grouped, a.objectsAt(ctx, name)), err
 }
 
 // why adds the state of a name. It tells of a config only if that allows the name, or an object of the namespace asks it for that.
@@ -83,7 +80,7 @@ func (a *asker) why(ctx context.Context, name string, status *dnsv1.LookupStatus
 		}
 	}
 	status.Records = append(status.Records, waiting...)
-	status.Records = status.Records[:min(len(status.Records), maxRecords)]
+	status.Records = status.Records[:min(len(status.Records), lookup.MaxRecords)]
 	return nil
 }
 
@@ -142,8 +139,11 @@ func deciding(s *dns.Snapshot, name string) []dns.RRSet {
 	return at(s.Source(name))
 }
 
-// holderOf returns the Record or group that holds a set, or nil.
-func (a *asker) holderOf(ctx context.Context, config lookup.Config, zone string, set dns.RRSet) (*dnsv1.JournalObject, error) {
+// holderOf returns the object that holds a set, or nil.
+func (a *asker) holderOf(ctx context.Context, config lookup.Config, z *zonesync.Zone, set dns.RRSet) (*dnsv1.JournalObject, error) {
+	if set.Marker.Source() != "" {
+		return a.objectOf(ctx, z, set), nil
+	}
 	ownerID, _, _ := set.Marker.Parse()
 	holds := func(o dnsv1.JournalObject, reported string) bool {
 		return (ownerID == string(config.Spec.OwnerID) || reported == string(set.Marker)) && lookup.Holds(o, string(set.Type), string(set.Marker))
@@ -157,7 +157,7 @@ func (a *asker) holderOf(ctx context.Context, config lookup.Config, zone string,
 			return &o, nil
 		}
 	}
-	groups, err := a.Groups.Groups(ctx, zone)
+	groups, err := a.Groups.Groups(ctx, z.Name())
 	for i := range groups {
 		if o := lookup.GroupOf(&groups[i], set.Type).Record; holds(o, groups[i].AtProvider.Marker) {
 			return &o, nil
@@ -169,7 +169,7 @@ func (a *asker) holderOf(ctx context.Context, config lookup.Config, zone string,
 // describe returns what the namespace may know of a set.
 func (a *asker) describe(ctx context.Context, config lookup.Config, z *zonesync.Zone, set dns.RRSet) (dnsv1.LookupSet, error) {
 	told := dnsv1.LookupSet{Name: set.Name, Type: string(set.Type), Holding: dnsv1.HoldingOrphaned}
-	holder, err := a.holderOf(ctx, config, z.Name(), set)
+	holder, err := a.holderOf(ctx, config, z, set)
 	ownerID, _, _ := set.Marker.Parse()
 	switch {
 	case set.Marker == "":
@@ -183,7 +183,7 @@ func (a *asker) describe(ctx context.Context, config lookup.Config, z *zonesync.
 	told.DeletionHeld = slices.Contains(a.Holds.At(ctx, z, set.Name), key)
 	if told.DeletionHeld && told.Owner == nil {
 		owners, _ := a.Holds.Since(ctx, z, time.Time{}) // Without them, the owner is not told.
-		if last, known := owners[key]; known {
+		if last, known := owners[key]; known && !lookup.Swept(dnsv1.JournalObject(last)) {
 			told.Owner = lookup.Conceal(new(dnsv1.JournalObject(last)), a.namespace)
 		}
 	}
