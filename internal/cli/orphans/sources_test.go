@@ -17,7 +17,13 @@ import (
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli"
+	"github.com/frontage-io/frontage/internal/cli/live"
+	"github.com/frontage-io/frontage/internal/dns/brake"
+	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
+	"github.com/frontage-io/frontage/internal/dns/source/publisher"
+	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
 func TestSetsOfSources(t *testing.T) {
@@ -83,5 +89,28 @@ func TestSetsOfSources(t *testing.T) {
 				t.Errorf("%s\n-want, +got:\n%s%s", tc.reason, diff, &notes)
 			}
 		})
+	}
+}
+
+// The provider checks each set again, and after a restart may not have read the zones of the config that wrote it.
+func TestAConfigWhoseZonesAreUnreadMayWantASet(t *testing.T) {
+	session := args{object: `{apiVersion: frontage.m.crossplane.io/v1alpha1, kind: ClusterProviderConfig, metadata: {name: other},
+  spec: {ownerID: us, rateLimit: {percent: 50}, sources: [{kind: Ingress}]}}`}.session(t)
+	conn, err := session.Pool.ConnectTo(t.Context(), providerconfig.Ref{Kind: configv1.ClusterProviderConfigKind, Name: "dns"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	z, err := conn.Zone(t.Context(), "example.com")
+	if err != nil {
+		t.Fatal(err)
+	}
+	planner := publisher.Planner{Catalog: endpoint.NewCatalog(), Pool: session.Pool, Configs: func(ctx context.Context) ([]configv1.Config, error) {
+		return live.SourceConfigs(ctx, session.Kube, "")
+	}}
+	planner.Catalog.SetState(configv1.SourceIngress, nil)
+	source := ownership.SourceOf(ownership.Ref{Kind: configv1.ClusterProviderConfigKind, Name: "other"})
+	set := brake.Set{Name: "www.example.com", Type: "A", Marker: ownership.Mark("us/"+source, ownership.HolderOf("Ingress", "shop", "web"))}
+	if _, err := planner.Source().Keeping(t.Context(), z)(set); !errors.Is(err, fault.Waiting) {
+		t.Errorf("want a doubt, got %v", err)
 	}
 }

@@ -359,8 +359,8 @@ spec:
                             description: Name is its full name.
                             type: string
                           owner:
-                            description: Owner is the Record or RecordGroup that holds
-                              it, or whose deletion is held.
+                            description: Owner is the object that holds it, or whose
+                              deletion is held.
                             properties:
                               kind:
                                 description: Kind of the object.
@@ -401,10 +401,10 @@ spec:
                 type: string
               records:
                 description: Records are those at the name, and the sets that RecordGroups
-                  have there.
+                  and the objects of sources have there.
                 items:
-                  description: A LookupRecord is a Record at a name, or one set of
-                    a RecordGroup.
+                  description: A LookupRecord is a Record at a name, or one set or
+                    problem of a RecordGroup or of an object of a source.
                   properties:
                     config:
                       description: Config is the one that it uses.
@@ -448,7 +448,8 @@ spec:
                       - name
                       type: object
                     type:
-                      description: Type is the record type that it asks for.
+                      description: Type is the record type that it asks for. It is
+                        empty for a problem that is about no one set.
                       type: string
                   required:
                   - config
