@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A difference is one way to show a row of the table in docs/sources/annotations.md.
@@ -94,6 +95,7 @@ const (
 	otherPolicy = "`aws-region`, `aws-geolocation-*`, `aws-geoproximity-*`, `aws-multi-value-answer`"
 	otherKeys   = "Other keys, such as `access`, `record-type`, `azure-tags` and `cloudflare-custom-hostname`"
 	ambiguous   = "A DNSEndpoint with two targets for a CNAME, or two TTLs for a set"
+	spellings   = "A `dnsName` with a final dot, and a zone's name in capitals"
 	anAddress   = "{value: 192.0.2.1}"
 )
 
@@ -148,6 +150,11 @@ var differences = []difference{
 	}, noRecords, "Unsupported"},
 	{"A DNSEndpoint of a type other than A, AAAA and CNAME", withEndpoints("TXT, targets: [hello]"), publishes("TXT", `"hello"`), ""},
 	{"A DNSEndpoint's target with a final dot", withEndpoints("A, targets: [192.0.2.1.]"), publishes("A", "192.0.2.1"), ""},
+	{spellings, func(s *specimen) { s.addDNSEndpoint("dnsName: " + s.domain + "., recordType: A, targets: [192.0.2.1]") }, publishes("A", "192.0.2.1"), ""},
+	{spellings, func(s *specimen) {
+		s.annotations["hostname"] = strings.ToUpper(s.domain)
+		s.addIngress(nil, nil, "192.0.2.1")
+	}, publishes("A", "192.0.2.1"), ""},
 	{ambiguous, withEndpoints("CNAME, targets: [a.example.net, b.example.net]"), noRecords, "InvalidSpec"},
 	{ambiguous, withEndpoints("A, recordTTL: 60, targets: [192.0.2.1]", "A, recordTTL: 120, targets: [192.0.2.2]"), noRecords, "InvalidSpec"},
 	{row: "A DNSEndpoint's `status.observedGeneration`", make: withEndpoints("A, targets: [192.0.2.1]")},

@@ -110,7 +110,9 @@ func (s *server) runExternalDNS(kubeconfig string) {
 	cmd.Env = s.externalDNS
 	out, err := cmd.CombinedOutput()
 	log := filepath.Join(box.LogDir, "external-dns."+s.ns+"."+s.kind+".log")
-	if err = errors.Join(err, os.WriteFile(log, out, 0o600)); err != nil {
+	s.must(os.WriteFile(log, out, 0o600))
+	// It ends with a soft error if a server has refused some records, which the comparison then has to account for.
+	if err != nil && !strings.Contains(string(out), `level=fatal msg="soft error`) {
 		s.Fatalf("%v: %s", err, proc.LogTail(log))
 	}
 }

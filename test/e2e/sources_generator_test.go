@@ -47,13 +47,19 @@ func (s *specimen) targets() []string {
 		[]string{s.host()}, []string{s.host()}, []string{s.host(), s.ipv4()}, nil))
 }
 
+// capitals spares the zone's name, since that is one of the differences.
+func (s *specimen) capitals(text string) string {
+	zone := strings.TrimPrefix(s.domain, s.label)
+	return strings.Replace(strings.ToUpper(text), strings.ToUpper(zone), zone, 1)
+}
+
 // typed returns a list as people type it into an annotation.
 func (s *specimen) typed(items []string) string {
 	var texts []string
 	for _, item := range items {
 		switch isName := strings.ContainsAny(item, "lt"); {
 		case s.oneIn(5):
-			item = strings.ToUpper(item)
+			item = s.capitals(item)
 		case isName && s.oneIn(3):
 			item += "."
 		case s.oneIn(3):
@@ -211,7 +217,7 @@ func (s *specimen) dnsEndpoint() {
 	oldProxied := fmt.Sprintf("{name: %scloudflare-proxied, value: '%t'}", draw(s, newPrefix, oldPrefix), s.oneIn(2))
 	var endpoints []string
 	for _, name := range s.hosts(1, 3) {
-		common := fmt.Sprintf("dnsName: %q%s%s", draw(s, name, name, name+".", strings.ToUpper(name)), draw(s, "", ", recordTTL: 0", ", recordTTL: 120"),
+		common := fmt.Sprintf("dnsName: %q%s%s", draw(s, name, name, s.capitals(name)), draw(s, "", ", recordTTL: 0", ", recordTTL: 120"),
 			", providerSpecific: ["+draw(s, "", "", "", proxied, oldProxied, proxied+", "+oldProxied, oldProxied+", "+proxied)+"]")
 		a, aaaa := "A, targets: "+quotedList(slices.Compact([]string{s.ipv4(), s.ipv4()})), "AAAA, targets: "+quotedList([]string{draw(s, s.ipv6(), "2001:DB8:0::1")})
 		for _, set := range draw(s, []string{a}, []string{a, aaaa}, []string{aaaa}, []string{"CNAME, targets: [" + draw(s, s.host(), s.host()+".", "LB.example.net") + "]"}) {
