@@ -94,6 +94,8 @@ func TestWhatIsPublished(t *testing.T) {
 		"NewName":   {"The old name goes.", all{ingress("a/x", "www.a", one), ingress("a/x", "new.a", one)}, want{Zone: "new.a A 192.0.2.1"}},
 		"Deleted":   {"Its set goes.", all{ingress("a/x", "www.a", one), gone("a/x")}, want{}},
 		"Forbidden": {"Another team's name is refused, once.", all{ingress("b/x", "www.a", one), ingress("b/x", "www.a", two)}, want{"", []string{"b/x Forbidden"}}},
+		"ForbiddenEarly": {"That holds whatever address it gets later.", all{ingress("b/x", "www.a"), ingress("b/x", "www.a", one), ingress("b/x", "www.a", lb)},
+			want{"", []string{"b/x Forbidden"}}},
 		"Squatter": {"One that is refused keeps no name alive.", all{ingress("a/x", "www.a", one), ingress("b/x", "www.a", one), gone("a/x")},
 			want{"", []string{"b/x Forbidden"}}},
 		"OtherClass": {"It is not the config's.", all{with(ingress("a/x", "www.a", one), func(o *endpoint.Object) { o.Endpoints[0].Class = "internal" })}, want{}},

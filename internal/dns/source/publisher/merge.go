@@ -40,6 +40,14 @@ func requestOf(o *endpoint.Object, name string, t dns.Type) policy.Request {
 	return policy.Request{Namespace: o.Ref.Namespace, Kind: dnsv1.RecordKind, Hostname: name, Type: t}
 }
 
+// check asks the access rules. A name that is refused for every type is refused in the same words, so that a new address brings no new event.
+func (c *Publisher) check(o *endpoint.Object, name string, t dns.Type) error {
+	if err := c.Conn.Check(requestOf(o, name, t)); err != nil {
+		return cmp.Or(c.Conn.Check(requestOf(o, name, "")), err)
+	}
+	return nil
+}
+
 // wishAt returns an error only if the access rules cannot be asked.
 func (t *Target) wishAt(name string) (w wish, _ error) {
 	for _, o := range t.planner.Catalog.At(name) {
@@ -77,7 +85,7 @@ func (t *Target) add(w *wish, o *endpoint.Object, e endpoint.Endpoint, private b
 	}
 	merged := 0
 	for _, set := range sets {
-		err := t.Conn.Check(requestOf(o, e.Name, dns.Type(set.Type)))
+		err := t.check(o, e.Name, dns.Type(set.Type))
 		if err == nil {
 			err = t.merge(w, o, e, set, home)
 		}
@@ -86,7 +94,7 @@ func (t *Target) add(w *wish, o *endpoint.Object, e endpoint.Endpoint, private b
 		}
 	}
 	if len(sets) == 0 {
-		problem = cmp.Or(t.Conn.Check(requestOf(o, e.Name, e.Type)), problem)
+		problem = cmp.Or(t.check(o, e.Name, e.Type), problem)
 	}
 	if fault.Failed(problem) {
 		return problem

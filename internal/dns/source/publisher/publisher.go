@@ -144,7 +144,7 @@ func (c *Publisher) Unreachable(zone, name string, cause error) (found []Problem
 	for _, o := range c.planner.Catalog.At(name) {
 		for _, e := range o.Endpoints {
 			if selected, _ := c.selects(o, e.Class); selected && e.Name == name && dns.ZoneFor(c.Zones, name, e.Type) == zone {
-				found = append(found, Problem{o, name, cmp.Or(c.Conn.Check(requestOf(o, name, e.Type)), cause)})
+				found = append(found, Problem{o, name, cmp.Or(c.check(o, name, e.Type), cause)})
 			}
 		}
 	}
