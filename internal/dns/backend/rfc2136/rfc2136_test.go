@@ -194,6 +194,25 @@ func TestNameUnderWildcardIsAbsent(t *testing.T) {
 	}
 }
 
+func TestWildcardGetsAMarkerWithoutBeingWritten(t *testing.T) {
+	t.Parallel()
+	onEveryServer(t, func(f fixture) {
+		d := f.desire("*.apps", dns.A, "192.0.2.1")
+		f.byHand(fmt.Sprintf("%s. %d A 192.0.2.1", d.Set.Name, d.Set.TTL))
+		change := dns.Change{Name: d.Set.Name, Old: f.snapshot().At(d.Set.Name), New: &d.Set}
+		u := newUpdate(f.zone.Name, style{})
+		f.must(u.add(change))
+		for _, rr := range u.Ns {
+			if rr.Header().Name == d.Set.Name+"." {
+				f.Errorf("the update has %s; want only the marker", rr)
+			}
+		}
+		_, err := f.Apply(f.Context(), f.zone, []dns.Change{change})
+		f.must(err)
+		f.served(d.Set)
+	})
+}
+
 func TestEveryAlgorithm(t *testing.T) {
 	for _, algorithm := range []string{"hmac-sha1", "hmac-sha224", "hmac-sha256", "hmac-sha384", "hmac-sha512"} {
 		t.Run(algorithm, func(t *testing.T) {

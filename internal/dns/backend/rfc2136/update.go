@@ -2,6 +2,7 @@ package rfc2136
 
 import (
 	"slices"
+	"strings"
 
 	wire "github.com/miekg/dns"
 
@@ -54,7 +55,16 @@ func (u update) add(c dns.Change) error {
 	if u.clearNames && becomesCNAME(c) {
 		u.RemoveName(header(next.Name, next.Type))
 	}
+	if slices.ContainsFunc(c.Old, func(old dns.RRSet) bool { return u.spares(old, c.New) }) {
+		return u.insert(dns.Companion(next))
+	}
 	return u.insertMarked(next)
+}
+
+// spares reports whether a wildcard only gets a new marker, and so is not written again. BIND 9.18 does not find one while an update to it is under way.
+func (u update) spares(old dns.RRSet, next *dns.RRSet) bool {
+	return next != nil && next.Marker != "" && strings.HasPrefix(old.Name, "*.") && !u.anyValues &&
+		old.SameKey(*next) && !old.Inconsistent && old.TTL == next.TTL && slices.Equal(old.Texts(), next.Texts())
 }
 
 // becomesCNAME reports whether a change puts a CNAME in the place of records of another type.
@@ -120,7 +130,7 @@ func (u update) remove(s dns.RRSet, next *dns.RRSet) error {
 	// One CNAME replaces another by itself (RFC 2136, 3.4.2.2). If the old one
 	// went first, Knot would skip the new one for the signatures that are left.
 	replaced := s.Type == dns.CNAME && len(s.Values) == 1 && next != nil && next.Type == dns.CNAME
-	if len(s.Values) > 0 && !replaced {
+	if len(s.Values) > 0 && !replaced && !u.spares(s, next) {
 		u.RemoveRRset(header(s.Name, s.Type))
 	}
 	companion := dns.Companion(s)
