@@ -53,7 +53,7 @@ type server struct {
 	listings sync.Map
 }
 
-// A served record has no final dots. Vendor has Cloudflare's settings, without the marker.
+// A served record has its names in lower case, without final dots. Vendor has Cloudflare's settings, without the marker.
 type served struct {
 	Name, Type, Value, Vendor string
 	TTL                       int
@@ -130,7 +130,11 @@ func (s *server) transfer() (records []served) {
 		}
 		ttl, err := strconv.Atoi(f[1])
 		s.must(err)
-		records = append(records, served{Name: strings.TrimSuffix(f[0], "."), Type: f[3], Value: strings.TrimSuffix(strings.Join(f[4:], " "), "."), TTL: ttl})
+		value := strings.TrimSuffix(strings.Join(f[4:], " "), ".")
+		if f[3] != "TXT" {
+			value = strings.ToLower(value)
+		}
+		records = append(records, served{Name: strings.ToLower(strings.TrimSuffix(f[0], ".")), Type: f[3], Value: value, TTL: ttl})
 	}
 	return inOrder(records)
 }

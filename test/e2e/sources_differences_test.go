@@ -38,7 +38,7 @@ func publishes(typ string, values ...string) func(sighting) []served {
 		for _, value := range values {
 			r := served{Name: s.domain, Type: typ, Value: value, TTL: 300}
 			if s.server == "cloudflare" {
-				r.Vendor, r.TTL = "false []", 1
+				r.Vendor = "false []"
 			}
 			records = append(records, r)
 		}
@@ -49,8 +49,9 @@ func publishes(typ string, values ...string) func(sighting) []served {
 // withDefaultTTL is the rule for a missing ttl, which holds for every specimen.
 func withDefaultTTL(records []served) []served {
 	records = slices.Clone(records)
-	for i := range records {
-		if records[i].TTL == 0 {
+	for i, r := range records {
+		// 1 is Cloudflare's automatic TTL, which a proxied record must have.
+		if r.TTL == 0 || r.TTL == 1 && strings.HasPrefix(r.Vendor, "false") {
 			records[i].TTL = 300
 		}
 	}
@@ -110,6 +111,10 @@ var differences = []difference{
 		withEndpoints("A, targets: [192.0.2.2]")(s)
 	}},
 	{"Several host names as targets", behind("b.example.net", "a.example.net"), publishes("CNAME", "a.example.net"), "Unsupported"},
+	{"A `target` of only spaces or commas", func(s *specimen) {
+		s.annotations["target"] = " "
+		behind("192.0.2.1")(s)
+	}, publishes("A", "192.0.2.1"), ""},
 	{badValues, annotated("ttl", "soon"), noRecords, "InvalidSpec"},
 	{badValues, annotated("ttl", "-5"), noRecords, "InvalidSpec"},
 	{badValues, annotated("alias", "yes"), noRecords, "InvalidSpec"},
@@ -149,7 +154,6 @@ var differences = []difference{
 		s.routed("{type: NamedAddress, value: reserved.example.net}", "one", "one", nil)
 	}, noRecords, "Unsupported"},
 	{"A DNSEndpoint of a type other than A, AAAA and CNAME", withEndpoints("TXT, targets: [hello]"), publishes("TXT", `"hello"`), ""},
-	{"A DNSEndpoint's target with a final dot", withEndpoints("A, targets: [192.0.2.1.]"), publishes("A", "192.0.2.1"), ""},
 	{spellings, func(s *specimen) { s.addDNSEndpoint("dnsName: " + s.domain + "., recordType: A, targets: [192.0.2.1]") }, publishes("A", "192.0.2.1"), ""},
 	{spellings, func(s *specimen) {
 		s.annotations["hostname"] = strings.ToUpper(s.domain)

@@ -67,6 +67,9 @@ func (s *specimen) typed(items []string) string {
 		}
 		texts = append(texts, item)
 	}
+	if len(texts) == 0 {
+		return ""
+	}
 	return draw(s, "", "", " ") + strings.Join(texts, draw(s, ",", ", ", " , "))
 }
 

@@ -62,6 +62,8 @@ func TestReplacingExternalDNSGuide(t *testing.T) {
 	}
 	www, blog := ingress("shop", "www", "www.shop", "192.0.2.1", "2001:db8::1"), ingress("blog", "www", "blog", "lb.example.org")
 	wildcard, stray := ingress("blog", "users", "*.users.blog", "192.0.2.2"), ingress("blog", "stray", "stray", "192.0.2.3")
+	// With a TTL of its own it needs no write, during which BIND would not find it.
+	p.change(wildcard, "metadata: {annotations: {external-dns.kubernetes.io/ttl: '60'}}")
 	db := p.put(`{apiVersion: v1, kind: Service, metadata: {namespace: shop, name: db, labels: {dns: public},
   annotations: {external-dns.kubernetes.io/hostname: %s, external-dns.kubernetes.io/ttl: 1m}}, spec: {type: LoadBalancer, ports: [{port: 5432}]}, %s}`,
 		p.name("db.shop"), loadBalancer("192.0.2.4"))

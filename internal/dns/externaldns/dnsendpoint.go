@@ -45,12 +45,17 @@ type Properties struct {
 	AliasType dns.Type
 }
 
+// PropertyName returns a property's own name. Cloudflare's may be named like their annotations, whose prefix can be configured.
+func PropertyName(name string) string {
+	if key, ok := strings.CutPrefix(path.Base(name), "cloudflare-"); ok {
+		return "cloudflare/" + key
+	}
+	return name
+}
+
 // Set reads a property. Its error is ErrUnknown or ErrRouting, or else says what the value should be.
 func (p *Properties) Set(name, value string) (err error) {
-	// Cloudflare's may be named like their annotations, whose prefix can be configured.
-	if key, ok := strings.CutPrefix(path.Base(name), "cloudflare-"); ok {
-		name = "cloudflare/" + key
-	}
+	name = PropertyName(name)
 	switch name {
 	case "cloudflare/proxied":
 		p.Proxied, err = parseBool(value)

@@ -79,7 +79,10 @@ func read(o *endpoint.Object, field string, in *item) (e endpoint.Endpoint) {
 		d.TTL = int32(in.RecordTTL)
 	}
 	for _, p := range in.ProviderSpecific {
-		d.SetProperty(o, field+".providerSpecific "+p.Name, p.Name, p.Value)
+		name := externaldns.PropertyName(p.Name)
+		if name == p.Name || !slices.ContainsFunc(in.ProviderSpecific, func(other externaldns.Property) bool { return other.Name == name }) {
+			d.SetProperty(o, field+".providerSpecific "+p.Name, name, p.Value)
+		}
 	}
 	t, err := dns.ParseType(in.RecordType)
 	if err != nil {
