@@ -231,7 +231,7 @@ func (z *sharedZone) owe(s *stake, values []string) {
 }
 
 func (z *sharedZone) recordOf(s *stake) *dnsv1.Record {
-	r := harness.NewRecord(s.namespace, s.name, z.kind, s.name, s.values...)
+	r := harness.NewRecord(s.namespace, z.kind+"."+s.name, z.kind, s.name, s.values...)
 	r.ForProvider.Ownership, r.ForProvider.Adopt = dnsv1.OwnsValues, common.AdoptIfIdentical
 	return r
 }
