@@ -36,6 +36,9 @@ Examples:
   helm template ./chart | frontage check -f - -o json`
 }
 
+// Validate refuses flags that do not go together.
+func (c *Check) Validate() error { return c.validate() }
+
 // Run runs the command.
 func (c *Check) Run(ctx context.Context, kube *cli.Kube, s cli.Streams) error {
 	if err := cli.CheckNamespace(cmp.Or(kube.Namespace, defaultNamespace)); err != nil {

@@ -62,7 +62,7 @@ func (c *Command) Validate() error {
 	if c.Config != "" && !c.Prune && len(c.Filename)+len(c.Kustomize) == 0 {
 		return nil
 	}
-	return c.Files.Validate()
+	return c.validate()
 }
 
 // Run runs the command.

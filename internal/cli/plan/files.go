@@ -25,8 +25,8 @@ type Files struct {
 	Recursive bool     `help:"Also read the folders below a folder." short:"R"`
 }
 
-// Validate refuses flags that kubectl refuses too.
-func (c *Files) Validate() error {
+// validate refuses flags that kubectl refuses too.
+func (c *Files) validate() error {
 	switch {
 	case len(c.Filename)+len(c.Kustomize) == 0:
 		return fault.InvalidSpec.Errorf("give --filename (-f) for files, or --kustomize (-k) for a kustomization")
