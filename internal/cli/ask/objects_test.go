@@ -27,7 +27,8 @@ import (
 
 func TestWhyOfObjects(t *testing.T) {
 	state := func(namespace, name, reason string) dnsv1.LookupRecord {
-		return dnsv1.LookupRecord{Record: dnsv1.JournalObject{Kind: "Ingress", Namespace: namespace, Name: name}, Config: dnsv1.JournalObject{Name: "c"}, Reason: reason}
+		o := dnsv1.JournalObject{Kind: "Ingress", Namespace: namespace, Name: name}
+		return dnsv1.LookupRecord{Record: o, Config: dnsv1.JournalObject{Name: "c"}, Reason: reason}
 	}
 	answers := map[string][]dnsv1.LookupRecord{
 		"here": {state("here", "web", "Available"), state("", "", "Conflict")}, "late": {state("late", "web", "Conflict")},
@@ -107,13 +108,15 @@ func TestUndoOfASource(t *testing.T) {
 		args   []change
 		want   want
 	}{
-		"Created":   {"The provider would write it again.", []change{made}, want{Says: remove}},
-		"Edited":    {"Its object has the values.", []change{made, {Owner: web, Before: sets{*first}, After: second}}, want{Says: restore}},
-		"Deleted":   {"A Record would keep it from its object.", []change{made, {Owner: web, Before: sets{*first}}}, want{Says: restore}},
-		"Swept":     {"An earlier change tells whose it was.", []change{made, swept}, want{Says: restore}},
-		"Unknown":   {"It gets no new Record.", []change{swept}, want{Says: "that the journal does not show"}},
-		"TakenOver": {"Nor does what external-dns had.", []change{{Owner: web, Before: sets{theirs}, After: first}}, want{Says: "taken over for the Ingress shop/web"}},
-		"ToRecord":  {"Deleting that first would lose the answer.", []change{made, {Owner: www, Before: sets{*first}, After: recorded}}, want{Says: restore}},
+		"Created": {"The provider would write it again.", []change{made}, want{Says: remove}},
+		"Edited":  {"Its object has the values.", []change{made, {Owner: web, Before: sets{*first}, After: second}}, want{Says: restore}},
+		"Deleted": {"A Record would keep it from its object.", []change{made, {Owner: web, Before: sets{*first}}}, want{Says: restore}},
+		"Swept":   {"An earlier change tells whose it was.", []change{made, swept}, want{Says: restore}},
+		"Unknown": {"It gets no new Record.", []change{swept}, want{Says: "that the journal does not show"}},
+		"TakenOver": {
+			"Nor does what external-dns had.", []change{{Owner: web, Before: sets{theirs}, After: first}}, want{Says: "taken over for the Ingress shop/web"},
+		},
+		"ToRecord": {"Deleting that first would lose the answer.", []change{made, {Owner: www, Before: sets{*first}, After: recorded}}, want{Says: restore}},
 		"FromRecord": {
 			"The Record waits until the object lets go.", []change{{Owner: www, After: recorded}, {Owner: web, Before: sets{*recorded}, After: first}},
 			want{Records: 1, Says: remove},

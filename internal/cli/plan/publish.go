@@ -221,7 +221,7 @@ func (p *publication) planSet(survey *publisher.Survey, z *dns.Snapshot, s publi
 	}
 	if i := slices.IndexFunc(s.By, func(o *endpoint.Object) bool { return o.Ref != owner }); i >= 0 && e.Action != None {
 		other := s.By[i].Ref
-		e.Notes = append(e.Notes, fmt.Sprintf("%s want this set, among them the %s %s", count(len(s.By), "object"), other.Kind, path.Join(other.Namespace, other.Name)))
+		e.Notes = append(e.Notes, fmt.Sprintf("%d objects want this set, among them the %s %s", len(s.By), other.Kind, path.Join(other.Namespace, other.Name)))
 	}
 	for _, o := range s.By {
 		p.sources.told.Insert(o.Ref)

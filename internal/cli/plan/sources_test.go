@@ -70,7 +70,8 @@ func TestSources(t *testing.T) {
 		return "{apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: edge" + annotations + "}, " +
 			"spec: {gatewayClassName: c, listeners: [{name: l, protocol: HTTP}]}}\n---\n"
 	}
-	const route = "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: r}, spec: {hostnames: [www.example.com], parentRefs: [{name: edge}]}"
+	const route = "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: r}, " +
+		"spec: {hostnames: [www.example.com], parentRefs: [{name: edge}]}"
 	const accepted, end = ", status: {parents: [{parentRef: {name: edge}, conditions: [{type: Accepted, status: 'True'}]}]}", "}\n---\n"
 	routed := func(files string) scene {
 		return scene{
@@ -100,28 +101,34 @@ func TestSources(t *testing.T) {
 			"It deletes nothing.", live(scene{files: configOf("default", "sources: [{kind: Ingress, labelSelector: {matchLabels: {'a b': c}}}]")}),
 			"default/=refuse/InvalidSpec",
 		},
-		"TwoConfigs":  {"Only one can have it.", live(scene{files: configOf("new", ingresses)}), "web/www=conflict/Conflict"},
-		"WithRecord":  {"A Record may use the new config.", scene{files: configOf("new", ingresses) + through("ClusterProviderConfig/new", "a", "name: a.example.com, type: A, values: [192.0.2.1]")}, "a/a=create"},
-		"Swept":       {"Nothing wants it.", live(scene{asked: true, sets: publishedFor("Ingress", "gone", "old")}), "default/old=delete web/www=none"},
-		"Retained":    {"It stays.", live(scene{asked: true, config: "deletionPolicy: Retain", sets: publishedFor("Ingress", "gone", "old")}), "web/www=none"},
-		"NotAsked":    {"Other objects are left out.", live(scene{cluster: ingress("b", one, "b"), files: ingress("web", "", "www")}), "web/www=none"},
-		"NewHost":     {"It has the live status.", live(scene{files: ingress("web", "", "new")}), "web/www=delete web/new=create"},
-		"OwnStatus":   {"The file's wins.", live(scene{files: ingress("web", two, "www")}), "web/www=change"},
-		"NewType":     {"One write does it.", live(scene{files: ingress("web"+annotated("target", "lb.example.net"), "", "www")}), "web/www=change"},
-		"IPv6":        {"The old set goes after the new one.", live(scene{files: ingress("web", "2001:db8::1", "www")}), "web/www=create web/www=delete"},
-		"NoAddress":   {"A new one waits.", live(scene{files: ingress("b", "", "b")}), "b/b=create/Waiting"},
-		"Merged":      {"It joins the set.", live(scene{files: ingress("b", two, "www")}), "b/www=change"},
-		"Both":        {"The set is shown once.", live(scene{files: web + ingress("b", two, "www")}), "web/www=change"},
-		"Younger":     {"The older keeps the name.", live(scene{files: ingress("b"+annotated("target", "lb.example.net"), "", "www")}), "b/www=conflict/Conflict"},
-		"BadTTL":      {"It keeps what it has.", live(scene{files: ingress("web"+annotated("ttl", "soon"), "", "www")}), "web/www=refuse/InvalidSpec"},
-		"UnknownKey":  {"That is only a note.", live(scene{files: ingress("web"+annotated("access", "public"), "", "www")}), "web/www=none web/=none"},
-		"Private":     {"It is refused.", live(scene{files: ingress("b", "10.0.0.1", "b")}), "b/b=refuse/Forbidden"},
-		"OtherZone":   {"It is left.", live(scene{files: strings.Replace(ingress("b", one, "b"), ".com", ".net", 1)}), "b/=none"},
-		"NoKind":      {"No config lists Ingresses.", scene{files: web}, ""},
-		"RecordWaits": {"It adopts nothing of a live Ingress.", live(scene{files: plain("a", "name: www.example.com, type: A, values: [192.0.2.1], adopt: Always")}), "a/www=conflict/Conflict"},
-		"ToRecord":    {"The Ingress lets go first.", live(scene{files: ingress("web", "") + host("www", "")}), "www/www=create web/www=delete"},
-		"Pruned":      {"Its set goes.", live(scene{prune: true}), "web/www=delete"},
-		"NotPruned":   {"It is in the files.", live(scene{prune: true, files: web}), "web/www=none"},
+		"TwoConfigs": {"Only one can have it.", live(scene{files: configOf("new", ingresses)}), "web/www=conflict/Conflict"},
+		"WithRecord": {
+			"A Record may use the new config.",
+			scene{files: configOf("new", ingresses) + through("ClusterProviderConfig/new", "a", "name: a.example.com, type: A, values: [192.0.2.1]")}, "a/a=create",
+		},
+		"Swept":      {"Nothing wants it.", live(scene{asked: true, sets: publishedFor("Ingress", "gone", "old")}), "default/old=delete web/www=none"},
+		"Retained":   {"It stays.", live(scene{asked: true, config: "deletionPolicy: Retain", sets: publishedFor("Ingress", "gone", "old")}), "web/www=none"},
+		"NotAsked":   {"Other objects are left out.", live(scene{cluster: ingress("b", one, "b"), files: ingress("web", "", "www")}), "web/www=none"},
+		"NewHost":    {"It has the live status.", live(scene{files: ingress("web", "", "new")}), "web/www=delete web/new=create"},
+		"OwnStatus":  {"The file's wins.", live(scene{files: ingress("web", two, "www")}), "web/www=change"},
+		"NewType":    {"One write does it.", live(scene{files: ingress("web"+annotated("target", "lb.example.net"), "", "www")}), "web/www=change"},
+		"IPv6":       {"The old set goes after the new one.", live(scene{files: ingress("web", "2001:db8::1", "www")}), "web/www=create web/www=delete"},
+		"NoAddress":  {"A new one waits.", live(scene{files: ingress("b", "", "b")}), "b/b=create/Waiting"},
+		"Merged":     {"It joins the set.", live(scene{files: ingress("b", two, "www")}), "b/www=change"},
+		"Both":       {"The set is shown once.", live(scene{files: web + ingress("b", two, "www")}), "web/www=change"},
+		"Younger":    {"The older keeps the name.", live(scene{files: ingress("b"+annotated("target", "lb.example.net"), "", "www")}), "b/www=conflict/Conflict"},
+		"BadTTL":     {"It keeps what it has.", live(scene{files: ingress("web"+annotated("ttl", "soon"), "", "www")}), "web/www=refuse/InvalidSpec"},
+		"UnknownKey": {"That is only a note.", live(scene{files: ingress("web"+annotated("access", "public"), "", "www")}), "web/www=none web/=none"},
+		"Private":    {"It is refused.", live(scene{files: ingress("b", "10.0.0.1", "b")}), "b/b=refuse/Forbidden"},
+		"OtherZone":  {"It is left.", live(scene{files: strings.Replace(ingress("b", one, "b"), ".com", ".net", 1)}), "b/=none"},
+		"NoKind":     {"No config lists Ingresses.", scene{files: web}, ""},
+		"RecordWaits": {
+			"It adopts nothing of a live Ingress.",
+			live(scene{files: plain("a", "name: www.example.com, type: A, values: [192.0.2.1], adopt: Always")}), "a/www=conflict/Conflict",
+		},
+		"ToRecord":  {"The Ingress lets go first.", live(scene{files: ingress("web", "") + host("www", "")}), "www/www=create web/www=delete"},
+		"Pruned":    {"Its set goes.", live(scene{prune: true}), "web/www=delete"},
+		"NotPruned": {"It is in the files.", live(scene{prune: true, files: web}), "web/www=none"},
 		"FromRecord": {
 			"The Ingress that waits gets the name.", scene{config: ingresses, prune: true, selector: "a", cluster: web + host("www", ", labels: {a: b}")},
 			"www/www=delete web/www=create",
@@ -181,7 +188,8 @@ The deletion brake would trip in example.com: 1 of 1 sets go, which is more than
 
 Plan: 1 to create, 1 to delete.
 `
-	s := scene{asked: true, config: ingresses + ", deletionBrake: {minimum: 0}", cluster: ingress("web", "192.0.2.1", "www"), sets: publishedFor("Ingress", "x", "old")}
+	s := scene{asked: true, config: ingresses + ", deletionBrake: {minimum: 0}", cluster: ingress("web", "192.0.2.1", "www")}
+	s.sets = publishedFor("Ingress", "gone", "old")
 	if diff := cmp.Diff(want, s.plan(t).diff()); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}

@@ -54,7 +54,9 @@ func (a *asker) objectsAt(ctx context.Context, name string) (states []dnsv1.Look
 }
 
 // surveyObjects plans a name anew, as the controller of sources does. A problem without an error is a set that answers.
-func (a *asker) surveyObjects(ctx context.Context, config lookup.Config, name string, objects []*endpoint.Object, add func(dns.Type, ...publisher.Problem)) error {
+func (a *asker) surveyObjects(
+	ctx context.Context, config lookup.Config, name string, objects []*endpoint.Object, add func(dns.Type, ...publisher.Problem),
+) error {
 	conn, err := a.env.Pool.ConnectTo(ctx, config.Ref)
 	if err != nil {
 		return err

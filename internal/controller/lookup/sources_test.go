@@ -39,12 +39,17 @@ func TestWhyOfSources(t *testing.T) {
 		args   args
 		want   []string
 	}{
-		"Owner":    {"It sees who waits.", args{objects: contested, asker: "a"}, []string{tenant, "www A Owned by a/of-a [192.0.2.1]", "a/of-a Available", "/ Conflict"}},
+		"Owner": {
+			"It sees who waits.", args{objects: contested, asker: "a"}, []string{tenant, "www A Owned by a/of-a [192.0.2.1]", "a/of-a Available", "/ Conflict"},
+		},
 		"Waiter":   {"It sees neither values nor names.", args{objects: contested, asker: "b"}, []string{tenant, "www A Owned by /", "b/of-b Conflict"}},
 		"Adopter":  {"It sees values.", args{objects: contested, asker: "admin"}, []string{admin, "www A Owned by / [192.0.2.1]", "/ Conflict"}},
 		"Stranger": {"It learns nothing.", args{objects: contested, asker: "c"}, nil},
 		"Refused":  {"It sees only its refusal.", args{objects: append(contested, ingress("c", one)), asker: "c"}, []string{"default false", "c/of-c Forbidden"}},
-		"Merged":   {"It has a part in the set.", args{objects: all{ingress("a", one), ingress("b", "192.0.2.2")}, asker: "b"}, []string{tenant, "www A Owned by /", "b/of-b Available"}},
+		"Merged": {
+			"It has a part in the set.", args{objects: all{ingress("a", one), ingress("b", "192.0.2.2")}, asker: "b"},
+			[]string{tenant, "www A Owned by /", "b/of-b Available"},
+		},
 		"Waiting":  {"It has no address.", args{objects: all{ingress("a")}, asker: "a"}, []string{tenant, "a/of-a Waiting"}},
 		"Class":    {"It is not the config's.", args{objects: all{internal}, asker: "a"}, []string{tenant}},
 		"ReadOnly": {"Its write waits.", args{objects: contested[:1], asker: "a", more: ", mode: ReadOnly"}, []string{tenant, "a/of-a ReadOnly"}},
