@@ -32,6 +32,13 @@ func asBefore(s sighting) []served {
 	return s.before
 }
 
+func goneLater(s sighting) []served {
+	if s.before == nil {
+		return s.now
+	}
+	return nil
+}
+
 // publishes is the rule for a specimen whose one set, at its domain, has other values.
 func publishes(typ string, values ...string) func(sighting) []served {
 	return func(s sighting) (records []served) {
@@ -120,7 +127,9 @@ var differences = []difference{
 	{badValues, annotated("alias", "yes"), noRecords, "InvalidSpec"},
 	{badValues, annotated("cloudflare-proxied", "yes"), noRecords, "InvalidSpec"},
 	{badValues, annotated("set-identifier", "blue", "aws-weight", "heavy"), noRecords, "InvalidSpec"},
-	{badValues, func(s *specimen) { s.routed(anAddress, "one", "one", map[string]string{"gateway-hostname-source": "both"}) }, noRecords, "InvalidSpec"},
+	{badValues, func(s *specimen) {
+		s.routed(anAddress, "one", "one", map[string]string{"gateway-hostname-source": "both"})
+	}, noRecords, "InvalidSpec"},
 	{row: "A bad `ingress-hostname-source`", rule: asBefore, make: func(s *specimen) {
 		annotated()(s)
 		s.later = "metadata: {annotations: {" + newPrefix + "ingress-hostname-source: both}}"
@@ -159,6 +168,10 @@ var differences = []difference{
 		s.annotations["hostname"] = strings.ToUpper(s.domain)
 		s.addIngress(nil, nil, "192.0.2.1")
 	}, publishes("A", "192.0.2.1"), ""},
+	{row: "A name with capitals, whose object is deleted", rule: goneLater, make: func(s *specimen) {
+		s.annotations["hostname"], s.deleted = s.capitals(s.domain), true
+		s.addIngress(nil, nil, "192.0.2.1")
+	}},
 	{ambiguous, withEndpoints("CNAME, targets: [a.example.net, b.example.net]"), noRecords, "InvalidSpec"},
 	{ambiguous, withEndpoints("A, recordTTL: 60, targets: [192.0.2.1]", "A, recordTTL: 120, targets: [192.0.2.2]"), noRecords, "InvalidSpec"},
 	{row: "A DNSEndpoint's `status.observedGeneration`", make: withEndpoints("A, targets: [192.0.2.1]")},

@@ -57,7 +57,7 @@ func TestSourcesAgreeWithExternalDNS(t *testing.T) {
 				}
 				return nil
 			})
-		case s.differs == nil && s.oneIn(5):
+		case s.deleted:
 			p.drop(objects[i])
 		}
 		if s.later != "" {

@@ -17,8 +17,9 @@ type specimen struct {
 	manifests []string
 	// annotations are those of the next object, without their prefix.
 	annotations map[string]string
-	// later, if set, changes its own object after the first comparison.
-	later string
+	// After the first comparison its own object may be deleted, or get the fields in later.
+	deleted bool
+	later   string
 	// differs is nil for one that both programs must read alike.
 	differs *difference
 }
@@ -241,6 +242,8 @@ func generate(seed uint64, n int, zone string) (all []*specimen) {
 	for range n {
 		s := next()
 		draw(s, s.ingress, s.ingress, s.service, s.service, s.route, s.route, s.dnsEndpoint)()
+		// The deletion of a name in capitals is one of the differences.
+		s.deleted = s.oneIn(4) && !strings.Contains(fmt.Sprint(s.manifests), strings.ToUpper(s.label)+".")
 	}
 	for i := range differences {
 		s := next()

@@ -63,7 +63,9 @@ func TestSourcesAfterTheProviderWasDown(t *testing.T) {
 	p.reports("DeletionsHeld=True", fmt.Sprintf("of %d sets", many-1))
 	tm.equal("writes since the first restart", 1, p.requests().Writes-writes)
 	p.change(p.config, "spec: {deletionBrake: {approvals: [{zone: "+p.zone+", until: '2100-01-01T00:00:00Z'}]}}")
-	want := slices.DeleteFunc(before, func(r served) bool { return strings.Contains(r.Name, "doomed") && !strings.Contains(r.Name, "doomed0.") })
+	want := slices.DeleteFunc(before, func(r served) bool {
+		return strings.Contains(r.Name, "doomed") && !strings.Contains(r.Name, "doomed0.")
+	})
 	becomes(tm, "the zone after the approval", want, p.all)
 	p.reports("DeletionsHeld=False")
 }

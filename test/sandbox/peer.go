@@ -86,7 +86,9 @@ func (p *Peer) StartProvider() (err error) {
 }
 
 // InstallSourceCRDs adds those of the Gateway API and of DNSEndpoint.
-func (p *Peer) InstallSourceCRDs(ctx context.Context) error { return p.kube.ApplyYAML(ctx, p.sourceCRDs) }
+func (p *Peer) InstallSourceCRDs(ctx context.Context) error {
+	return p.kube.ApplyYAML(ctx, p.sourceCRDs)
+}
 
 func (p *Peer) startKubernetes(ctx context.Context, root, dir, logs string) error {
 	t, err := fetchTools(ctx, root, io.Discard)
