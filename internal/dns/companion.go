@@ -129,7 +129,7 @@ func markedBy(companion RRSet) (RRSet, bool) {
 	usual := Companion(s)
 	s.Inconsistent = s.Inconsistent || len(companion.Values) > 1 && len(usual.Values) == 1 && strings.HasPrefix(string(s.Marker), ownership.Prefix)
 	if companion.Handle != "" || companion.Inconsistent || companion.TTL != usual.TTL || !slices.Equal(companion.Values, usual.Values) {
-		s.StoredCompanion = &companion
+		s.StoredCompanion = new(companion)
 	}
 	return s, err == nil && usual.Name == companion.Name
 }

@@ -34,12 +34,12 @@ func (s *Snapshot) OneWrite(c Change) Change {
 
 // Whole returns a change that OneWrite leaves as it is, in terms of the sets that the vendor has.
 func (s *Snapshot) Whole(c Change) Change {
+	if !slices.ContainsFunc(c.Old, isPart) && (c.New == nil || !isPart(*c.New)) {
+		return c
+	}
 	touched := slices.Clip(c.Old)
 	if c.New != nil {
 		touched = append(touched, *c.New)
-	}
-	if !slices.ContainsFunc(touched, isPart) {
-		return c
 	}
 	stored := Change{Name: c.Name, Siblings: c.Siblings}
 	for i, key := range touched {

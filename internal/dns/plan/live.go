@@ -56,9 +56,16 @@ func (o owners) compare(a, b Desired) int {
 	return cmp.Or(o.rank(a.Owner.Ref)-o.rank(b.Owner.Ref), a.Owner.Ref.Compare(b.Owner.Ref), cmp.Compare(a.Intent, b.Intent))
 }
 
+func nobody(ownership.Holder) (none ownership.Ref, _ error) { return none, nil }
+
 // around tells a Desired of the other owners.
 func (o owners) around(d Desired) Desired {
-	me, holders := d.Owner.Ref, map[ownership.Holder]ownership.Ref{}
+	me, unknown := d.Owner.Ref, o.unknown
+	if unknown == nil && !slices.ContainsFunc(o.all, func(l Live) bool { return l.Ref != me }) {
+		d.Owner.Live = nobody
+		return d
+	}
+	holders := map[ownership.Holder]ownership.Ref{}
 	for _, l := range o.all {
 		if l.Ref == me {
 			continue
@@ -79,7 +86,7 @@ func (o owners) around(d Desired) Desired {
 		if ref, live := holders[h]; live {
 			return ref, nil
 		}
-		return ownership.Ref{}, o.unknown
+		return ownership.Ref{}, unknown
 	}
 	return d
 }

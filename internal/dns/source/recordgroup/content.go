@@ -24,9 +24,9 @@ type Content struct {
 	// Err is set if nothing of the spec can be used.
 	Err error
 
-	// entries are in the order of the spec, and first has the first one at each name.
+	// entries are in the order of the spec.
 	entries []entry
-	first   map[string]int32
+	index   index
 	// unplaced are the problems that belong to no known set.
 	unplaced []Problem
 	// incomplete is whether a set may be missing from the entries by mistake, and garbled whether a value may be too.
@@ -80,7 +80,7 @@ func Read(g *dnsv1.RecordGroup) *Content {
 	if p.ZoneFile != nil {
 		file, err = readFile(*p.ZoneFile, zone)
 	}
-	c.entries, c.first = make([]entry, 0, len(p.Records)+len(file.Entries)), make(map[string]int32, len(p.Records)+len(file.Entries))
+	c.entries, c.index = make([]entry, 0, len(p.Records)+len(file.Entries)), newIndex(len(p.Records)+len(file.Entries))
 	for i := range p.Records {
 		c.addRecord(&p.Records[i], Place{Record: int32(i)})
 	}
@@ -192,7 +192,7 @@ func (c *Content) add(e entry, texts []string) {
 		}
 	}
 	if last == nil {
-		c.first[e.name] = int32(len(c.entries))
+		c.index.set(e.name, int32(len(c.entries)))
 	} else {
 		last.next = int32(len(c.entries))
 	}

@@ -42,7 +42,7 @@ func (cs *Contents) Forget(group ownership.Ref) { cs.byGroup.Delete(group) }
 
 func (c *Content) at(name string) iter.Seq[*entry] {
 	return func(yield func(*entry) bool) {
-		for i, more := c.first[name]; more && yield(&c.entries[i]); more = i != 0 {
+		for i, more := c.index.get(name); more && yield(&c.entries[i]); more = i != 0 {
 			i = c.entries[i].next
 		}
 	}
@@ -50,7 +50,7 @@ func (c *Content) at(name string) iter.Seq[*entry] {
 
 // Has reports whether the spec has a set at a name.
 func (c *Content) Has(name string) bool {
-	_, ok := c.first[name]
+	_, ok := c.index.get(name)
 	return ok
 }
 
@@ -65,7 +65,7 @@ func (c *Content) Wants(key dns.RRSet) bool {
 }
 
 // Names returns those that have a set, in no order.
-func (c *Content) Names() []string { return slices.Collect(maps.Keys(c.first)) }
+func (c *Content) Names() []string { return slices.Collect(maps.Keys(c.index.first)) }
 
 // Incomplete reports whether a set may be missing by mistake. Nothing is then deleted.
 func (c *Content) Incomplete() bool { return c.incomplete }
