@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/paging"
 )
 
 // pageSize is how many entries are read at once.
@@ -46,9 +47,8 @@ func each(ctx context.Context, kube client.Reader, zones []string, visit func(dn
 		}
 		selector = selector.Add(*among)
 	}
-	for more, next := true, ""; more; more = next != "" {
-		var page dnsv1.JournalEntryList
-		if err := kube.List(ctx, &page, client.MatchingLabelsSelector{Selector: selector}, client.Limit(pageSize), client.Continue(next)); err != nil {
+	for page, err := range paging.Of(ctx, kube, &dnsv1.JournalEntryList{}, pageSize, client.MatchingLabelsSelector{Selector: selector}) {
+		if err != nil {
 			return fmt.Errorf("cannot read the journal: %w", err)
 		}
 		for _, e := range page.Items {
@@ -57,7 +57,6 @@ func each(ctx context.Context, kube client.Reader, zones []string, visit func(dn
 			}
 			visit(e)
 		}
-		next = page.Continue
 	}
 	return nil
 }

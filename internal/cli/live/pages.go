@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/frontage-io/frontage/internal/paging"
 )
 
 // RecordsPerPage and GroupsPerPage are how many are read at once. A group can take a megabyte.
@@ -14,13 +16,11 @@ func EachPage[L any, P interface {
 	*L
 	client.ObjectList
 }](ctx context.Context, kube client.Reader, size int64, visit func(P)) error {
-	for more, next := true, ""; more; more = next != "" {
-		page := P(new(L))
-		if err := kube.List(ctx, page, client.Limit(size), client.Continue(next)); err != nil {
+	for page, err := range paging.Of(ctx, kube, P(new(L)), size) {
+		if err != nil {
 			return err
 		}
 		visit(page)
-		next = page.GetContinue()
 	}
 	return nil
 }

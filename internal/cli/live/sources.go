@@ -18,6 +18,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/source/intake"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/paging"
 )
 
 // SourceConfigs returns the configs that have sources: the cluster's, and those of a namespace or with "" of all. With an error, it has what it could list.
@@ -75,11 +76,9 @@ func ListObjects(ctx context.Context, kube client.Reader, labels gateway.Labels,
 // list reads the first version that is served. A kind without a CRD has no objects.
 func (o Objects) list(ctx context.Context, kube client.Reader, versions []schema.GroupVersionKind, namespace string) error {
 	kind := versions[0]
-	for more, next := true, ""; more; more = next != "" {
-		page := &unstructured.UnstructuredList{}
-		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		err := kube.List(ctx, page, client.InNamespace(namespace), client.Limit(RecordsPerPage), client.Continue(next))
-		switch unserved := errors.Is(err, fault.Unsupported) && next == ""; {
+	first := true
+	for page, err := range paging.Of(ctx, kube, paging.ListOf(kind), RecordsPerPage, client.InNamespace(namespace)) {
+		switch unserved := errors.Is(err, fault.Unsupported) && first; {
 		case unserved && len(versions) > 1:
 			return o.list(ctx, kube, versions[1:], namespace)
 		case unserved:
@@ -92,7 +91,7 @@ func (o Objects) list(ctx context.Context, kube client.Reader, versions []schema
 			item.SetManagedFields(nil)
 			o.Items[ownership.Ref{Kind: kind.Kind, Namespace: item.GetNamespace(), Name: item.GetName()}] = item
 		}
-		next = page.GetContinue()
+		first = false
 	}
 	return nil
 }

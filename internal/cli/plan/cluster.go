@@ -17,6 +17,7 @@ import (
 	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/paging"
 )
 
 var (
@@ -66,10 +67,8 @@ func (c *cluster) list(ctx context.Context, kind schema.GroupVersionKind, namesp
 		return l, nil
 	}
 	l := &listing{byName: map[string]*unstructured.Unstructured{}}
-	for more, next := true, ""; more; more = next != "" {
-		page := &unstructured.UnstructuredList{}
-		page.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if err := c.kube.List(ctx, page, client.InNamespace(namespace), client.Limit(pageSize), client.Continue(next)); err != nil {
+	for page, err := range paging.Of(ctx, c.kube, paging.ListOf(kind), pageSize, client.InNamespace(namespace)) {
+		if err != nil {
 			return nil, fmt.Errorf("cannot list %ss: %w", kind.Kind, err)
 		}
 		for i := range page.Items {
@@ -77,7 +76,6 @@ func (c *cluster) list(ctx context.Context, kind schema.GroupVersionKind, namesp
 			o.SetManagedFields(nil)
 			l.items, l.byName[o.GetName()] = append(l.items, o), o
 		}
-		next = page.GetContinue()
 	}
 	c.listings[scope{kind, namespace}] = l
 	return l, nil

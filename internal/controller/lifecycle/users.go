@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/frontage-io/frontage/internal/paging"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
@@ -74,9 +75,10 @@ func configsOf(mg resource.ModernManaged) []providerconfig.Ref {
 // the cache knows nothing of. It asks the API server.
 func (e *Env) InUseUnwatched(ctx context.Context, ref providerconfig.Ref) (bool, error) {
 	for name, k := range e.kinds {
-		for more, next := !k.usesParentConfig && !k.queue.started(), ""; more; {
-			list := k.newList()
-			err := e.Manager.GetAPIReader().List(ctx, list, client.InNamespace(ref.Namespace), client.Limit(500), client.Continue(next))
+		if k.usesParentConfig || k.queue.started() {
+			continue
+		}
+		for list, err := range paging.Of(ctx, e.Manager.GetAPIReader(), k.newList(), 500, client.InNamespace(ref.Namespace)) {
 			if meta.IsNoMatchError(err) || kerrors.IsNotFound(err) {
 				break
 			} else if err != nil {
@@ -87,8 +89,6 @@ func (e *Env) InUseUnwatched(ctx context.Context, ref providerconfig.Ref) (bool,
 					return true, nil
 				}
 			}
-			next = list.GetContinue()
-			more = next != ""
 		}
 	}
 	return false, nil

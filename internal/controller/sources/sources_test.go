@@ -98,7 +98,8 @@ func TestWhatIsPublished(t *testing.T) {
 			want{"", []string{"b/x Forbidden"}}},
 		"OtherClass": {"It is not the config's.", all{with(ingress("a/x", "www.a", one), func(o *endpoint.Object) { o.Endpoints[0].Class = "internal" })}, want{}},
 		"OtherZone":  {"Nor is this.", all{with(ingress("a/x", "", one), func(o *endpoint.Object) { o.Endpoints[0].Name = "example.net" })}, want{}},
-		"Merged":     {"Addresses add up.", all{ingress("a/x", "www.shared", one), ingress("b/y", "www.shared", two)}, want{Zone: "www.shared A 192.0.2.1,192.0.2.2"}},
+		"Merged": {"Addresses add up.", all{ingress("a/x", "www.shared", one), ingress("b/y", "www.shared", two)},
+			want{Zone: "www.shared A 192.0.2.1,192.0.2.2"}},
 		"FirstLeaves": {"The name stays.", all{ingress("a/x", "www.shared", one), ingress("b/y", "www.shared", two), gone("a/x")},
 			want{Zone: "www.shared A 192.0.2.2"}},
 		"OlderKeeps": {"A CNAME cannot be merged.", all{ingress("a/x", "www.shared", lb), ingress("b/y", "www.shared", two)},
@@ -112,9 +113,10 @@ func TestWhatIsPublished(t *testing.T) {
 		"Incomplete": {"So does one whose names cannot be read.", all{ingress("a/x", "www.a", one), with(gone("a/x"), func(o *endpoint.Object) {
 			o.Incomplete, o.Class, o.Remarks = true, "public", []error{fault.InvalidSpec.Errorf("no name")}
 		})}, want{"www.a A 192.0.2.1", []string{"a/x InvalidSpec"}}},
-		"IncompleteThenGone": {"Until it goes.", all{ingress("a/x", "www.a", one), with(gone("a/x"), func(o *endpoint.Object) { o.Incomplete = true }), gone("a/x")}, want{}},
-		"Private":            {"It is left out.", all{ingress("a/x", "www.a", one, "10.0.0.1", "fd00::1")}, want{"www.a A 192.0.2.1", []string{"a/x Forbidden"}}},
-		"Apex":               {"A host name cannot be there.", all{ingress("a/x", "@", lb)}, want{"", []string{"a/x Unsupported"}}},
+		"IncompleteThenGone": {"Until it goes.",
+			all{ingress("a/x", "www.a", one), with(gone("a/x"), func(o *endpoint.Object) { o.Incomplete = true }), gone("a/x")}, want{}},
+		"Private": {"It is left out.", all{ingress("a/x", "www.a", one, "10.0.0.1", "fd00::1")}, want{"www.a A 192.0.2.1", []string{"a/x Forbidden"}}},
+		"Apex":    {"A host name cannot be there.", all{ingress("a/x", "@", lb)}, want{"", []string{"a/x Unsupported"}}},
 	} {
 		ct.RunSources(t, name, func(r ct.Rig, objects *ct.Objects) {
 			r.Config(config)

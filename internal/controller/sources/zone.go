@@ -14,14 +14,11 @@ import (
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/policy"
+	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
-const (
-	// maxHold is how many polls a set that its vendor has refused waits at most.
-	maxHold = 16
-	// burst is how many writes must be queued for those that have ended to wait with their second look.
-	burst = 1000
-)
+// burst is how many writes must be queued for those that have ended to wait with their second look.
+const burst = 1000
 
 // A zoneState is what is left to look at in one zone of a config, and what is wrong there.
 type zoneState struct {
@@ -41,10 +38,8 @@ type zoneState struct {
 }
 
 type rejection struct {
+	zonesync.Rejection
 	request zonesync.Request
-	err     error
-	hold    time.Duration
-	until   time.Time
 }
 
 func newZoneState() *zoneState {
@@ -196,6 +191,12 @@ func (c *Controller) report(it item, name string, problems []publisher.Problem) 
 	})
 }
 
+// Rejection returns why the vendor has refused the last write at a name for a config's sources, or nil.
+func (c *Controller) Rejection(config providerconfig.Ref, zone, name string) (err error) {
+	c.with(item{config, zone}, func(_ *configState, z *zoneState) { err = z.rejected[name].Err })
+	return err
+}
+
 // submit queues a request unless that has been done, or returns why its vendor has refused it.
 func (c *Controller) submit(it item, zone *zonesync.Zone, q zonesync.Request) (refusal error) {
 	send := false
@@ -203,9 +204,9 @@ func (c *Controller) submit(it item, zone *zonesync.Zone, q zonesync.Request) (r
 		_, queued := z.queued[q]
 		held := z.rejected[q.Name]
 		if held.request == q {
-			refusal = held.err
+			refusal = held.Err
 		}
-		if send = !queued && (refusal == nil || !time.Now().Before(held.until)); send {
+		if send = !queued && (refusal == nil || !held.Holds()); send {
 			z.queued[q] = struct{}{}
 		}
 	})
@@ -222,13 +223,11 @@ func (c *Controller) submit(it item, zone *zonesync.Zone, q zonesync.Request) (r
 // ended has a name looked at again after its write: at once, or later if the vendor has failed. It needs the lock.
 func (c *Controller) ended(it item, z *zoneState, q zonesync.Request, err error) {
 	delete(z.queued, q)
-	poll := c.env.PollInterval
 	switch class := fault.ClassOf(err); {
 	case err == nil, class == fault.DeletionHeld:
 		z.failures = 0
 	case class == fault.Rejected, class == fault.Stale:
-		hold := min(max(2*z.rejected[q.Name].hold, poll/2), maxHold*poll)
-		z.rejected[q.Name] = rejection{q, err, hold, time.Now().Add(hold)}
+		z.rejected[q.Name] = rejection{z.rejected[q.Name].Again(err, c.env.PollInterval), q}
 	default:
 		c.retryLater(it, z, q.Name, err)
 		return

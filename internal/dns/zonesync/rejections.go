@@ -51,24 +51,39 @@ type rejections[T interface{ Equal(T) bool }] struct {
 }
 
 type rejection[T any] struct {
-	sent  T
-	err   error
+	Rejection
+	sent T
+}
+
+// A Rejection is why a vendor has refused a request, and for how long that is held back. The zero value holds nothing back.
+type Rejection struct {
+	Err   error
 	hold  time.Duration
 	until time.Time
 }
 
+// Again returns the rejection after one more refusal: half a poll at first, and then twice as long each time.
+func (r Rejection) Again(err error, poll time.Duration) Rejection {
+	hold := min(max(2*r.hold, poll/2), maxHold*poll)
+	return Rejection{err, hold, time.Now().Add(hold)}
+}
+
+// Holds reports whether it is too soon to try again.
+func (r Rejection) Holds() bool { return time.Now().Before(r.until) }
+
 func (rs *rejections[T]) add(key string, sent T, err error, p retryPolicy) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	hold := p.poll
+	next := Rejection{Err: err, hold: p.poll} // A metered call waits a whole poll from the start.
 	if last, ok := rs.byKey[key]; ok && last.sent.Equal(sent) {
-		hold = min(2*last.hold, maxHold*p.poll)
+		next = last.Again(err, p.poll)
 	}
+	next.until = time.Now().Add(p.wait(next.hold))
 	maps.DeleteFunc(rs.byKey, func(_ string, r rejection[T]) bool { return time.Since(r.until) > maxHold*p.poll })
 	if rs.byKey == nil {
 		rs.byKey = map[string]rejection[T]{}
 	}
-	rs.byKey[key] = rejection[T]{sent, err, hold, time.Now().Add(p.wait(hold))}
+	rs.byKey[key] = rejection[T]{next, sent}
 }
 
 func (rs *rejections[T]) forget(key string) {
@@ -98,7 +113,7 @@ func (rs *rejections[T]) empty() bool {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	for _, r := range rs.byKey {
-		if time.Now().Before(r.until) {
+		if r.Holds() {
 			return false
 		}
 	}
@@ -117,8 +132,8 @@ func (rs *rejections[T]) repeats(key string, want T) bool {
 func (rs *rejections[T]) held(key string, want T) error {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	if r, ok := rs.byKey[key]; ok && r.sent.Equal(want) && time.Now().Before(r.until) {
-		return r.err
+	if r, ok := rs.byKey[key]; ok && r.sent.Equal(want) && r.Holds() {
+		return r.Err
 	}
 	if rs.paused() {
 		return rs.throttled
