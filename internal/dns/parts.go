@@ -168,11 +168,11 @@ func wholes(node []RRSet) []RRSet {
 func (s *Snapshot) Reclaim(was RRSet) bool {
 	stored := s.Stored(was.Name)
 	for i, whole := range stored {
-		shares, shared := whole.Marker.Shares()
+		_, shared := whole.Marker.Shares()
 		if !whole.SameKey(was) || !shared && (whole.Marker != "" || s.perRecord) {
 			continue
 		}
-		shares = nil
+		var shares []ownership.Share
 		lost, _ := was.Part.own.Partition(whole.digests())
 		for _, p := range s.At(was.Name) {
 			if p.SameKey(was) && p.Part != nil && p.Marker != "" {

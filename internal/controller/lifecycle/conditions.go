@@ -30,7 +30,8 @@ func refused(err error) xpv2.Condition {
 
 // LateWrite returns why a deletion waits although nothing is left at the vendor.
 func LateWrite(conn *providerconfig.Connection) error {
-	return fault.Waiting.Errorf("%s may yet apply a write that it did not answer, or one of another installation: the deletion waits for up to a minute", conn.Backend)
+	return fault.Waiting.Errorf("%s may yet apply a write that it did not answer, or one of another installation: the deletion waits for up to a minute",
+		conn.Backend)
 }
 
 // SetUnready makes an error the reason for Ready=False.

@@ -220,7 +220,8 @@ func (d Desired) fits(z *dns.Snapshot, old, others []dns.RRSet, next dns.RRSet) 
 	case len(shares) > ownership.MaxShares:
 		return fault.Conflict.Errorf("%s has %d owners, which is the most that a set can have: put the values of several in one resource", next, ownership.MaxShares)
 	case len(marker) > ownership.MaxSharesBytes:
-		return fault.Conflict.Errorf("spec.forProvider.values: the marker of %s would take %d bytes for all owners and their values, and has room for %d: remove some",
+		return fault.Conflict.Errorf("spec.forProvider.values: the marker of %s would take %d bytes for all owners and their values, and has room for %d: "+
+			"remove some",
 			next, len(marker), ownership.MaxSharesBytes)
 	case d.Fits == nil:
 		return nil

@@ -114,8 +114,9 @@ func TestSharing(t *testing.T) {
 		"OnlyFound": {"It may want nothing else.", args{byHand, steps{writer("eu/a/x", "www A 192.0.2.9", adopting)}}, want{"192.0.2.9", ""}},
 		"Denied": {"Joining needs the right to adopt.",
 			args{byHand, steps{writer("eu/a/x", one, adopting, func(d *Desired) { d.Owner.Denied = fault.Forbidden })}}, want{"192.0.2.9", "Forbidden"}},
-		"SetFirst":    {"The holder keeps it.", args{nil, steps{writer("eu/a/x", one, whole), writer("eu/a/y", two, adopting)}}, want{"192.0.2.1", "the Record x"}},
-		"ValuesFirst": {"The holder keeps it.", args{nil, steps{writer("eu/a/x", one), writer("eu/b/y", two, whole, adopting)}}, want{"192.0.2.1", "another namespace"}},
+		"SetFirst": {"The holder keeps it.", args{nil, steps{writer("eu/a/x", one, whole), writer("eu/a/y", two, adopting)}}, want{"192.0.2.1", "the Record x"}},
+		"ValuesFirst": {"The holder keeps it.", args{nil, steps{writer("eu/a/x", one), writer("eu/b/y", two, whole, adopting)}},
+			want{"192.0.2.1", "another namespace"}},
 		"ToValues": {"Its set becomes its values.", args{nil, steps{writer("eu/a/x", one, whole), writer("eu/a/x", one), writer("eu/b/y", two)}},
 			want{"192.0.2.1,192.0.2.2", ""}},
 		"ToSet": {"And back.", args{nil, steps{writer("eu/a/x", one), writer("eu/a/x", two, whole), writer("eu/b/y", one)}}, want{"192.0.2.2", "ownership: Values"}},
@@ -189,8 +190,9 @@ func TestSettingsOfASharedSet(t *testing.T) {
 		args   []Desired
 		want   want
 	}{
-		"Lowest":  {"The lowest counts.", nil, []Desired{writer("eu/a/x", one, ttl(60)), writer("eu/b/y", two, ttl(600))}, want{TTL: 60}},
-		"Rises":   {"It rises when that one goes.", nil, []Desired{writer("eu/a/x", one, ttl(60)), writer("eu/b/y", two, ttl(600)), writer("eu/a/x", "www A")}, want{TTL: 600}},
+		"Lowest": {"The lowest counts.", nil, []Desired{writer("eu/a/x", one, ttl(60)), writer("eu/b/y", two, ttl(600))}, want{TTL: 60}},
+		"Rises": {"It rises when that one goes.", nil,
+			[]Desired{writer("eu/a/x", one, ttl(60)), writer("eu/b/y", two, ttl(600)), writer("eu/a/x", "www A")}, want{TTL: 600}},
 		"ByHand":  {"Values made by hand get no higher one.", byHand, []Desired{writer("eu/a/x", one, ttl(600), adopting)}, want{TTL: 300}},
 		"OneAsks": {"Proxying waits for all.", nil, []Desired{writer("eu/a/x", one), writer("eu/b/y", two), writer("eu/a/x", one, proxied)}, want{TTL: 1}},
 		"AllAsk": {"Then it changes.", nil, []Desired{writer("eu/a/x", one), writer("eu/b/y", two), writer("eu/a/x", one, proxied), writer("eu/b/y", two, proxied)},

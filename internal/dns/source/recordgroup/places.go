@@ -30,7 +30,8 @@ func Abandon(g *dnsv1.RecordGroup) {
 // Locate notes that a group's sets belong in the target's zone, and reports whether they were elsewhere.
 func (t Target) Locate(g *dnsv1.RecordGroup) (moved bool) {
 	at := &g.AtProvider
-	last, next := at.Location, dnsv1.Location{ProviderConfigRef: t.conn.Ref.Reference(), Zone: t.Zone.Name(), ZoneID: t.info.ID, Private: t.info.Capabilities.Private}
+	last := at.Location
+	next := dnsv1.Location{ProviderConfigRef: t.conn.Ref.Reference(), Zone: t.Zone.Name(), ZoneID: t.info.ID, Private: t.info.Capabilities.Private}
 	moved = last != nil && *last != next
 	if moved && !g.OnlyObserves() && !slices.Contains(at.Leftovers, *last) {
 		at.Leftovers = append(at.Leftovers, *last)
