@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
@@ -30,8 +31,11 @@ func MayWrite(config *configv1.ProviderConfigSpec, r Resource, action xpv2.Manag
 }
 
 // Retains reports whether what a resource has at a vendor stays when the resource goes.
+// No config that writes keeps an ACME challenge, since they would pile up until the set is full.
 func Retains(config *configv1.ProviderConfigSpec, r Resource) bool {
-	return config.DeletionPolicy == configv1.DeletionRetain || !r.Allows(xpv2.ManagementActionDelete)
+	record, ok := r.(*dnsv1.Record)
+	transient := ok && record.IsChallenge() && !ReadOnly(config)
+	return config.DeletionPolicy == configv1.DeletionRetain && !transient || !r.Allows(xpv2.ManagementActionDelete)
 }
 
 // ActionFor returns the action that a write needs, for something that exists or does not.

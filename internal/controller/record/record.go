@@ -123,7 +123,7 @@ func (e records) observeRemains(ctx context.Context, conn *providerconfig.Connec
 	switch ready := r.GetCondition(xpv2.TypeReady); {
 	case o.Exists:
 		r.AtProvider.PendingChange = o.Pending
-		if !followUps.Braked() { // The brake waits as long.
+		if !followUps.Braked() && !r.IsChallenge() { // The brake waits as long, and a challenge has no successor.
 			awaitApply(&o, r.DeletionTimestamp.Time)
 		}
 	case fault.Failed(followUps.Obstacle):

@@ -160,6 +160,8 @@ func (d Desired) mayJoin(z *dns.Snapshot, s dns.RRSet, others []dns.RRSet, joine
 		return fault.Conflict.Errorf("%s is an alias or has routing rules, and so takes no values of others: remove it, or use another name", s)
 	case s.Marker == "" && joined, s.Part != nil && !listed && d.Owner.SameInstallation(s.Marker), s.Part != nil && ownerID == d.Owner.OwnerID:
 		return nil
+	case s.Marker == "" && d.JoinsUnasked && e.Identical:
+		return nil
 	case s.Marker == "" && !d.Owner.Adopts():
 		return fault.Conflict.Errorf("%s has values that were made by hand: to add yours beside them, set adopt to IfIdentical; they stay as they are", s)
 	case s.Marker == "":

@@ -117,7 +117,7 @@ func sharingOf(p dnsv1.RecordSet) plan.Sharing {
 func specOf(r *dnsv1.Record, a address, z backend.Zone, ownerID string) (plan.Spec, error) {
 	values, badValues := dns.ParseSet(ValuesField, a.name, a.typ, r.ForProvider.Values)
 	set := dns.RRSet{Name: a.name, Type: a.typ, ID: a.id, Values: values, Marker: ownership.Mark(ownerID, holderOf(r, a.typ))}
-	return SpecFor(set, badValues, r.ForProvider.RecordSet, z)
+	return SpecFor(set, badValues, settingsOf(r, z), z)
 }
 
 // SpecFor returns a set whose values have been parsed with the other fields of a Record, as the zone would store it.

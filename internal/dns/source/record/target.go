@@ -99,7 +99,7 @@ func (p Planner) home(ctx context.Context, conn *providerconfig.Connection, r *d
 	if err != nil {
 		return t, err
 	}
-	if err := conn.Check(t.request(r)); err != nil {
+	if err := t.checkAccess(r); err != nil {
 		return t, err
 	}
 	t.zone, t.Zone, err = p.chooseZone(ctx, conn, r, a)
@@ -113,6 +113,7 @@ func (p Planner) home(ctx context.Context, conn *providerconfig.Connection, r *d
 		return t, err
 	}
 	t.desired = p.rightsOf(ctx, t, r)
+	t.desired.JoinsUnasked = t.joinsUnasked(r)
 	t.desired.Child = t.answeringChild(ctx)
 	if r.OnlyObserves() {
 		t.desired.Intent = plan.Observe
