@@ -21,7 +21,7 @@ import (
 var machines = map[string]elf.Machine{"linux/amd64": elf.EM_X86_64, "linux/arm64": elf.EM_AARCH64}
 
 func (u user) images() {
-	for _, p := range []xpkg.Package{xpkg.Provider, xpkg.Function} {
+	for _, p := range []xpkg.Package{xpkg.Provider, xpkg.Function, xpkg.Solver} {
 		index, err := remote.Index(u.image(p, second), remote.WithContext(u.Context()))
 		u.must(err)
 		manifest, err := index.IndexManifest()
@@ -65,7 +65,7 @@ func (u user) machine(program []byte) elf.Machine {
 func (u user) files() {
 	u.clone = filepath.Join(u.clone, "_output", "release")
 	want := []string{
-		"activation.yaml", "configuration-frontage-claims.yaml", "configuration-frontage.yaml", "frontage-linux-amd64",
+		"acme-solver.yaml", "activation.yaml", "configuration-frontage-claims.yaml", "configuration-frontage.yaml", "frontage-linux-amd64",
 		"frontage-linux-arm64", "function-frontage.yaml", "protection.yaml", "provider-frontage.yaml", "rbac.yaml", "runtime.yaml",
 	}
 	if diff := cmp.Diff(want, strings.Fields(u.shell("sha256sum --check --strict SHA256SUMS | cut -d: -f1"))); diff != "" {

@@ -96,11 +96,7 @@ func (b Builder) Build(ctx context.Context, p Package) (Built, error) {
 		targets = []target{{file: p.Repository + ".xpkg", yaml: files}}
 	} else {
 		for _, arch := range b.Archs {
-			program, err := os.ReadFile(filepath.Join(b.binDir(arch), p.program))
-			if err != nil {
-				return Built{}, err
-			}
-			image, err := newRuntimeImage(p.program, arch, program)
+			image, err := b.runtimeOf(p, arch)
 			if err != nil {
 				return Built{}, err
 			}
@@ -118,6 +114,15 @@ func (b Builder) Build(ctx context.Context, p Package) (Built, error) {
 		built.Fingerprint += fingerprint
 	}
 	return built, nil
+}
+
+// runtimeOf returns the image of a program that has been compiled.
+func (b Builder) runtimeOf(p Package, arch string) (runtimeImage, error) {
+	program, err := os.ReadFile(filepath.Join(b.binDir(arch), p.program))
+	if err != nil {
+		return runtimeImage{}, err
+	}
+	return newRuntimeImage(p.program, arch, program)
 }
 
 // target is one .xpkg file and all that goes into it.

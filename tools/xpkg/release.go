@@ -78,7 +78,12 @@ func (b Builder) manifests() (map[string][]byte, error) {
 		}
 		files[name] = bytes.ReplaceAll(content, []byte(defaultProviderName), []byte(providerName))
 	}
-	return files, nil
+	solver, err := Solver.In(b.Registry)
+	if err != nil {
+		return nil, err
+	}
+	files[solverFile], err = SolverManifest(b.Root, solver.Tag(b.Version).String())
+	return files, err
 }
 
 // writeChecksums lists the files of dir as sha256sum does.

@@ -11,3 +11,10 @@ func TestNetworkPolicySelectsTheProviderOfTheRegistry(t *testing.T) {
 		t.Errorf("protection.yaml does not select %s: %v", want, err)
 	}
 }
+
+func TestTheSolversManifestNamesTheReleasesImage(t *testing.T) {
+	files, err := Builder{Root: "../..", Registry: "registry.example.com/platform", Version: "v1.0.0"}.manifests()
+	if want := "image: registry.example.com/platform/frontage-acme-solver:v1.0.0\n"; err != nil || !strings.Contains(string(files[solverFile]), want) {
+		t.Errorf("%s lacks %s: %v", solverFile, want, err)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/google/go-containerregistry/pkg/authn"
 	"golang.org/x/mod/semver"
 
 	"github.com/frontage-io/frontage/test/sandbox/cache"
@@ -99,6 +100,15 @@ func (c *command) Run() error {
 	if !c.Push {
 		return nil
 	}
+	solver, err := b.BuildSolver(ctx)
+	if err != nil {
+		return err
+	}
+	image, err := b.PushSolver(ctx, solver, authn.DefaultKeychain)
+	if err != nil {
+		return err
+	}
+	fmt.Println("Pushed", image)
 	for _, built := range packages {
 		image, err := b.Push(ctx, built, c.Version)
 		if err != nil {
