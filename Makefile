@@ -14,6 +14,9 @@ FROM ?= $(shell cat tools/compat/released)
 # A revision whose APIs make lint compares with, in place of the release. See docs/compatibility.md.
 BASE ?=
 
+# Real programs that make up adds to the sandbox: cert-manager.
+WITH ?=
+
 # Extra flags for go test, such as TESTFLAGS='-run TestDrift -v'.
 TESTFLAGS ?=
 
@@ -48,16 +51,16 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down xpkg xpkg-push release generate lint test test-unit test-e2e test-release soak fuzz bench clean FORCE
+.PHONY: help demo up down xpkg xpkg-push release generate lint test test-unit test-e2e test-peers test-release soak fuzz bench clean FORCE
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-13s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 demo: $(BIN)/sandbox ## Start the sandbox, and show Frontage at work.
-	@$< demo
+	@$< demo --with=$(call quoted,WITH)
 
-up: $(BIN)/sandbox ## Start the sandbox, or bring it up to date with the code.
-	@$< up
+up: $(BIN)/sandbox ## Start the sandbox, or bring it up to date with the code (WITH).
+	@$< up --with=$(call quoted,WITH)
 
 # This uses the program that is running, so it works while the code does not compile.
 down: ## Stop the sandbox.
@@ -66,7 +69,7 @@ down: ## Stop the sandbox.
 xpkg: $(BIN)/xpkg ## Build the packages into _output/ (REGISTRY, VERSION, ARCHS).
 	@$(XPKG) --archs=$(call quoted,ARCHS)
 
-xpkg-push: $(BIN)/xpkg ## Build the packages and push them to REGISTRY.
+xpkg-push: $(BIN)/xpkg ## Build the packages and push them to REGISTRY, with the solver's image.
 	@$(XPKG) --archs=$(call quoted,ARCHS) --push
 
 release: $(BIN)/xpkg ## Push the packages, and write _output/release (REGISTRY, VERSION, CLI_PLATFORMS).
@@ -86,13 +89,18 @@ lint: $(BIN)/tool ## Run the linters, and check API compatibility (BASE), go.mod
 test: test-unit test-e2e ## Run the unit and end-to-end tests.
 
 test-unit: ## Run the unit tests, with the race detector.
-	CGO_ENABLED=1 $(GO) test -race $(TESTFLAGS) $$(go list -e ./... | grep -vE '/test/(e2e|release)$$')
+	CGO_ENABLED=1 $(GO) test -race $(TESTFLAGS) $$(go list -e ./... | grep -vE '/test/(e2e|peers|release)$$')
 
 # What is slow only the first time is done before the tests' clock starts.
 test-e2e: $(BIN)/sandbox ## Run the end-to-end tests, in a sandbox of their own.
 	@$< fetch
 	$(GO) build ./cmd/...
 	go test -count=1 -timeout=60m $(TESTFLAGS) ./test/e2e
+
+test-peers: $(BIN)/sandbox ## Test with the real cert-manager and pebble, in a sandbox of their own.
+	@$< fetch --with=cert-manager
+	$(GO) build ./cmd/...
+	go test -count=1 -timeout=30m $(TESTFLAGS) ./test/peers
 
 test-release: $(BIN)/sandbox ## Upgrade from the release to what is committed, and install that afresh (FROM).
 	@$< fetch

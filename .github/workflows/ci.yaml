@@ -19,7 +19,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test-unit, test-e2e, test-release]
+        target: [lint, test-unit, test-e2e, test-peers, test-release]
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:

@@ -10,6 +10,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -38,9 +39,9 @@ type Sandbox struct {
 }
 
 // Start starts a sandbox of its own, which ends with this process. Its logs
-// stay in _output/<name>.
-func Start(ctx context.Context, name string, progress io.Writer) (*Sandbox, error) {
-	return start(ctx, name, sandbox.Options{Progress: progress})
+// stay in _output/<name>. It also has the peers that with names.
+func Start(ctx context.Context, name string, progress io.Writer, with ...string) (*Sandbox, error) {
+	return start(ctx, name, sandbox.Options{Progress: progress, With: with})
 }
 
 // StartEmpty is Start for a sandbox in which Frontage is not installed.
@@ -78,6 +79,11 @@ func start(ctx context.Context, name string, o sandbox.Options) (*Sandbox, error
 	}
 	s.Kube, err = client.NewWithWatch(s.Config, client.Options{Scheme: scheme})
 	return s, err
+}
+
+// SolverFixture is that of package sandbox, for this one.
+func (s *Sandbox) SolverFixture(ctx context.Context, namespace, name, zone string) (*exec.Cmd, error) {
+	return sandbox.SolverFixture(ctx, s.Root, s.dir, namespace, name, zone)
 }
 
 // Stop ends the sandbox.

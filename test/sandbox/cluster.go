@@ -29,6 +29,8 @@ type cluster struct {
 	kube       *controlplane.ControlPlane
 	crossplane *crossplane.Crossplane
 	kubelet    *kubelet.Kubelet
+	// certManager is nil unless it was asked for.
+	certManager *certManager
 }
 
 // startCluster starts an empty cluster with Crossplane, unless one is running.
@@ -121,6 +123,13 @@ func (s *supervisor) install(ctx context.Context) error {
 			return err
 		}
 	}
+	solverImage, err := s.solverImage()
+	if err == nil && solverImage != "" {
+		err = s.installCertManager(ctx, c, solverImage)
+	}
+	if err != nil {
+		return err
+	}
 	slog.Info("Ready")
 	return nil
 }
@@ -139,6 +148,9 @@ func (s *supervisor) stopCluster() {
 	if c := s.cluster.Swap(nil); c != nil {
 		// The provider goes first, so that it does nothing more at a vendor.
 		c.kubelet.Stop()
+		if c.certManager != nil {
+			c.certManager.stop()
+		}
 		c.crossplane.Stop()
 		c.kube.Stop()
 	}

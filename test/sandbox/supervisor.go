@@ -34,6 +34,8 @@ type supervisor struct {
 	registryAddr string
 	// The proxies are the only way out for Crossplane and for the packages.
 	functionProxy, refusingProxy string
+	// solverPort stands for the solver's Service.
+	solverPort int
 
 	// cleanUps run in reverse when the supervisor ends.
 	cleanUps []func()
@@ -102,6 +104,9 @@ func (s *supervisor) start(ctx context.Context, generation string) error {
 	}
 	s.refusingProxy, err = s.serve(ctx, http.HandlerFunc(refuse))
 	if err != nil {
+		return err
+	}
+	if err := s.forwardToSolver(ctx); err != nil {
 		return err
 	}
 	s.identity, err = controlplane.NewIdentity(s.env.Kubeconfig)

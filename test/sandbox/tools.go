@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -23,12 +24,26 @@ type tools struct {
 // Fetch fills the user's cache with the programs that a sandbox needs. Up does
 // so too, but leaves external-dns until a Deployment needs it. Fetch is for
 // taking those minutes out of a test's time limit.
-func Fetch(ctx context.Context, root string, progress io.Writer) error {
+func Fetch(ctx context.Context, root string, progress io.Writer, with ...string) error {
 	if _, err := fetchTools(ctx, root, progress); err != nil {
 		return err
 	}
-	_, err := ExternalDNS(ctx, root, progress)
-	return err
+	if _, err := ExternalDNS(ctx, root, progress); err != nil {
+		return err
+	}
+	return fetchPeers(ctx, root, with, progress)
+}
+
+func fetchPeers(ctx context.Context, root string, peers []string, progress io.Writer) error {
+	for _, peer := range peers {
+		if peer != CertManager {
+			return fmt.Errorf("the sandbox has no peer named %q: WITH takes %s", peer, CertManager)
+		}
+		if _, err := fetchCertManager(ctx, root, progress); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ExternalDNS returns the path of the pinned external-dns, building it if need be.

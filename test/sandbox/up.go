@@ -38,6 +38,8 @@ type Options struct {
 	// Empty stops short of Frontage: the sandbox has Crossplane, the registry and
 	// the vendors, but nothing is pushed or installed.
 	Empty bool
+	// With names the peers to add, such as CertManager. A running sandbox keeps those that it has.
+	With []string
 }
 
 // Up starts the sandbox in o.Dir, or brings a running one up to date with the
@@ -77,6 +79,9 @@ func Up(ctx context.Context, o Options) (*Env, error) {
 
 func up(ctx context.Context, o Options) (*Env, error) {
 	l := layout(o.Dir)
+	if err := fetchPeers(ctx, o.Root, o.With, o.Progress); err != nil {
+		return nil, err
+	}
 	tools, err := fetchTools(ctx, o.Root, o.Progress)
 	if err != nil {
 		return nil, err
@@ -146,6 +151,7 @@ func converge(ctx context.Context, o Options, builder xpkg.Builder, env Env) (*E
 	g, gctx := errgroup.WithContext(ctx)
 	g.Go(func() error { return ask(gctx, "/cluster/start") })
 	g.Go(func() error { return publish(gctx, builder, o.Progress) })
+	g.Go(func() error { return publishSolver(gctx, o, builder) })
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}

@@ -87,7 +87,7 @@ func (v vendor) configure(ctx context.Context, kube *controlplane.ControlPlane) 
 func (v vendor) configureOne(ctx context.Context, kube *controlplane.ControlPlane, name, spec string) error {
 	applied := false
 	err := proc.Poll(ctx, configTimeout, func(ctx context.Context) error {
-		unhealthy := healthy(ctx, kube, name)
+		unhealthy := holds(ctx, kube, configAPIVersion, configKind, name, "Healthy")
 		if unhealthy != nil && !applied {
 			if err := kube.ApplyYAML(ctx, fmt.Appendf(nil, configManifest, v.name, v.secret, name, spec)); err != nil {
 				return err
@@ -102,18 +102,19 @@ func (v vendor) configureOne(ctx context.Context, kube *controlplane.ControlPlan
 	return nil
 }
 
-func healthy(ctx context.Context, kube client.Reader, name string) error {
+// holds returns nil if a condition of a cluster-scoped object is true.
+func holds(ctx context.Context, kube client.Reader, apiVersion, kind, name string, condition xpv2.ConditionType) error {
 	u := &unstructured.Unstructured{}
-	u.SetAPIVersion(configAPIVersion)
-	u.SetKind(configKind)
+	u.SetAPIVersion(apiVersion)
+	u.SetKind(kind)
 	if err := kube.Get(ctx, client.ObjectKey{Name: name}, u); err != nil {
 		return err
 	}
-	var config struct {
+	var object struct {
 		Status xpv2.ConditionedStatus `json:"status"`
 	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, &config); err != nil {
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, &object); err != nil {
 		return err
 	}
-	return crossplane.Holds(&config.Status, "Healthy")
+	return crossplane.Holds(&object.Status, condition)
 }

@@ -16,8 +16,11 @@ import (
 // GoTool is a program that is too heavy for the product's go.mod, and so is
 // pinned in a module of its own under tools/.
 type GoTool struct {
-	// Name is the folder under tools/.
-	Name string
+	// Name is its folder under tools/, unless it shares another's.
+	Name   string
+	folder string
+	// ownMain is whether the main package is ours, and in that folder.
+	ownMain bool
 
 	title   string
 	module  string
@@ -64,6 +67,18 @@ var (
 		versionVar: "sigs.k8s.io/external-dns/pkg/apis/externaldns.Version",
 		assets:     "config/crd",
 	}
+	// CertManager is cert-manager's controllers and its solver fixture. Its CRDs are in the folder "deploy/crds".
+	// Its module keeps the Go and the libraries of ExternalDNS, so that they are compiled once.
+	CertManager = GoTool{
+		Name: "cert-manager", title: "cert-manager",
+		module: "github.com/cert-manager/cert-manager", ownMain: true, program: "cert-manager",
+		assets: "deploy/crds",
+	}
+	// Pebble is a small ACME server.
+	Pebble = GoTool{
+		Name: "pebble", folder: "cert-manager", title: "pebble",
+		module: "github.com/letsencrypt/pebble/v2", command: "cmd/pebble",
+	}
 	Linter = GoTool{
 		Name: "golangci-lint", title: "golangci-lint",
 		module: "github.com/golangci/golangci-lint/v2", command: "cmd/golangci-lint",
@@ -71,13 +86,19 @@ var (
 	}
 )
 
-func (t GoTool) pkg() string { return path.Join(t.module, t.command) }
+func (t GoTool) pkg() string {
+	if t.ownMain {
+		return "."
+	}
+	return path.Join(t.module, t.command)
+}
 
 // Build returns the path of a tool, building it if the version pinned in the
 // repository at root is not cached.
 func (c *Cache) Build(ctx context.Context, root string, t GoTool) (string, error) {
-	module := filepath.Join(root, "tools", t.Name)
-	digest, err := Digest(filepath.Join(module, "go.mod"))
+	module := filepath.Join(root, "tools", cmp.Or(t.folder, t.Name))
+	sources, _ := filepath.Glob(filepath.Join(module, "*.go")) // Most have none.
+	digest, err := Digest(append(sources, filepath.Join(module, "go.mod"))...)
 	if err != nil {
 		return "", fmt.Errorf("cannot find the pin of %s; run this from a checkout of Frontage: %w", t.title, err)
 	}

@@ -57,7 +57,13 @@ func (id Identity) writeServerFiles(dir string) error {
 	if err != nil {
 		return err
 	}
+	proxyCertificate, proxyKey, err := newFrontProxy()
+	if err != nil {
+		return err
+	}
 	for name, content := range map[string][]byte{
+		"front-proxy.crt":      proxyCertificate,
+		"front-proxy.key":      proxyKey,
 		"server.crt":           id.certificate,
 		"server.key":           id.key,
 		"service-accounts.key": signingKey,

@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// ApplyYAML applies every object of a manifest, server-side.
-func (cp *ControlPlane) ApplyYAML(ctx context.Context, manifest []byte) error {
+// ApplyYAML applies every object of a manifest, server-side, after any edits.
+func (cp *ControlPlane) ApplyYAML(ctx context.Context, manifest []byte, edits ...func(*unstructured.Unstructured)) error {
 	documents := yaml.NewYAMLToJSONDecoder(bytes.NewReader(manifest))
 	for {
 		var u unstructured.Unstructured
@@ -28,6 +28,9 @@ func (cp *ControlPlane) ApplyYAML(ctx context.Context, manifest []byte) error {
 		}
 		if len(u.Object) == 0 {
 			continue
+		}
+		for _, edit := range edits {
+			edit(&u)
 		}
 		if err := cp.Apply(ctx, client.ApplyConfigurationFromUnstructured(&u), client.FieldOwner("sandbox"), client.ForceOwnership); err != nil {
 			return fmt.Errorf("cannot apply %s %s: %w", u.GetKind(), u.GetName(), err)

@@ -1,7 +1,7 @@
 // Package kubelet stands in for the nodes that the sandbox lacks. It runs the
-// Deployments of Crossplane packages as processes, taking each program from its
-// image, and external-dns where it can reach only loopback. Any other
-// Deployment is marked Available and labelled as simulated.
+// Deployments of Crossplane packages and of the solver as processes, taking each
+// program from its image, and external-dns where it can reach only loopback. Any
+// other Deployment is marked Available and labelled as simulated.
 package kubelet
 
 import (

@@ -10,6 +10,7 @@ import (
 	pkgv1 "github.com/crossplane/crossplane/apis/v2/pkg/v1"
 
 	"github.com/frontage-io/frontage/test/sandbox/proc"
+	"github.com/frontage-io/frontage/tools/xpkg"
 )
 
 // Running returns nil once every pod that a package revision wants is ready. An
@@ -19,7 +20,10 @@ func (k *Kubelet) Running(revision string) error {
 	if len(workloads) == 0 {
 		return fmt.Errorf("revision %s has no Deployment", revision)
 	}
-	w := workloads[0]
+	return workloads[0].running()
+}
+
+func (w workload) running() error {
 	if errors.Is(w.problem, errBadImage) {
 		return proc.Fatal(w.problem)
 	}
@@ -36,6 +40,28 @@ func (k *Kubelet) Running(revision string) error {
 		return fmt.Errorf("its %s is not ready; see %s", w.role, p.log)
 	}
 	return nil
+}
+
+func (k *Kubelet) solvers() []workload {
+	return k.selected("app.kubernetes.io/name", xpkg.Solver.Repository)
+}
+
+// SolverRuns is Running for the solver of an image.
+func (k *Kubelet) SolverRuns(image string) error {
+	for _, w := range k.solvers() {
+		if w.container().Image == image {
+			return w.running()
+		}
+	}
+	return fmt.Errorf("%w for %s", ErrNoPod, image)
+}
+
+// Solvers returns the solver's pods.
+func (k *Kubelet) Solvers() (pods []*Pod) {
+	for _, w := range k.solvers() {
+		pods = append(pods, w.pods...)
+	}
+	return pods
 }
 
 func (k *Kubelet) pods(r role, pkg string) []*Pod {

@@ -24,7 +24,7 @@ const (
 
 // Pod is one replica: a process that is started again whenever it ends.
 type Pod struct {
-	// Addr is a function's gRPC address, or the health probes of a provider or a sidecar.
+	// Addr is a function's gRPC address, the solver's, or the health probes of a provider or a sidecar.
 	Addr        string
 	MetricsAddr string
 	// PprofAddr is served by providers only.
@@ -88,6 +88,8 @@ func (k *Kubelet) startPod(ctx context.Context, w *workload) (*Pod, error) {
 		probe = answers(p.Addr + "/readyz")
 		env = slices.Concat(k.options.ProviderDefaults, env)
 		args = append(args, "--health-probe-bind-address="+p.Addr, "--metrics-bind-address="+p.MetricsAddr, "--pprof-bind-address="+p.PprofAddr)
+	case solver:
+		args = append(args, "--address="+p.Addr)
 	default:
 		args = append(args, "--address="+p.Addr, "--metrics-address="+p.MetricsAddr)
 	}

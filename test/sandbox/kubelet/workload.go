@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/frontage-io/frontage/tools/xpkg"
 )
 
 // role is what a Deployment's pods are. It also names their log file.
@@ -22,6 +24,7 @@ const (
 	provider    role = "provider"
 	function    role = "function"
 	externalDNS role = "external-dns"
+	solver      role = "acme-solver"
 	simulated   role = "simulated"
 )
 
@@ -47,6 +50,9 @@ func (k *Kubelet) newWorkload(d appsv1.Deployment) *workload {
 		if d.Spec.Template.Labels[r.label()] != "" && strings.HasPrefix(w.container().Image, k.options.Registry+"/") {
 			w.role = r
 		}
+	}
+	if image := w.container().Image; strings.HasPrefix(image, k.options.Registry+"/") && strings.Contains(image, "/"+xpkg.Solver.Repository+":") {
+		w.role = solver
 	}
 	if runsExternalDNS(w.container()) {
 		w.role = externalDNS

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 type cli struct {
 	Root string `default:"."        help:"The repository's root."         type:"existingdir"`
 	Dir  string `default:".sandbox" help:"The folder for the sandbox's state."`
+	With string `help:"Real programs to add, separated by spaces: cert-manager."`
 
 	Up        upCommand        `cmd:"" help:"Start the sandbox, or bring it up to date with the code."`
 	Down      downCommand      `cmd:"" help:"Stop the sandbox."`
@@ -43,7 +45,7 @@ func main() {
 
 func (c *cli) up(ctx context.Context) (*sandbox.Env, error) {
 	began := time.Now()
-	env, err := sandbox.Up(ctx, sandbox.Options{Root: c.Root, Dir: c.Dir, Progress: os.Stdout})
+	env, err := sandbox.Up(ctx, sandbox.Options{Root: c.Root, Dir: c.Dir, Progress: os.Stdout, With: strings.Fields(c.With)})
 	if err == nil {
 		fmt.Printf("The sandbox is ready after %s\n", time.Since(began).Round(time.Second))
 	}
@@ -78,7 +80,7 @@ func (downCommand) Run(ctx context.Context, c *cli) error {
 type fetchCommand struct{}
 
 func (fetchCommand) Run(ctx context.Context, c *cli) error {
-	return sandbox.Fetch(ctx, c.Root, os.Stdout)
+	return sandbox.Fetch(ctx, c.Root, os.Stdout, strings.Fields(c.With)...)
 }
 
 type superviseCommand struct {
