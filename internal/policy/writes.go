@@ -35,7 +35,12 @@ func MayWrite(config *configv1.ProviderConfigSpec, r Resource, action xpv2.Manag
 func Retains(config *configv1.ProviderConfigSpec, r Resource) bool {
 	record, ok := r.(*dnsv1.Record)
 	transient := ok && record.IsChallenge() && !ReadOnly(config)
-	return config.DeletionPolicy == configv1.DeletionRetain && !transient || !r.Allows(xpv2.ManagementActionDelete)
+	return RetainsAll(config) && !transient || !r.Allows(xpv2.ManagementActionDelete)
+}
+
+// RetainsAll reports whether nothing is deleted through a config.
+func RetainsAll(config *configv1.ProviderConfigSpec) bool {
+	return config.DeletionPolicy == configv1.DeletionRetain
 }
 
 // ActionFor returns the action that a write needs, for something that exists or does not.

@@ -9,7 +9,7 @@ import (
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	"github.com/frontage-io/frontage/internal/controller/held"
+	dnscontrollers "github.com/frontage-io/frontage/internal/controller/dns"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/journal"
@@ -20,8 +20,8 @@ import (
 
 // An asker is a namespace with its rights, for the time of one answer.
 type asker struct {
-	env       *lifecycle.Env
-	holds     *held.Store
+	env *lifecycle.Env
+	dnscontrollers.Controllers
 	namespace string
 
 	configs []lookup.Config
