@@ -14,6 +14,8 @@ rules:
 - {apiGroups: [acme.cert-manager.io], resources: [challenges], verbs: [list]}
 - {apiGroups: [frontage.m.crossplane.io], resources: [clusterproviderconfigs, providerconfigs], verbs: [list]}
 - {apiGroups: [dns.frontage.m.crossplane.io], resources: [records], verbs: [get, create, deletecollection]}
+# The admission policy frontage-challenges asks for this.
+- {apiGroups: [acme.frontage.crossplane.io], resources: [frontage], verbs: [publish]}
 - {apiGroups: [""], resources: [namespaces], verbs: [get]}
 - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 ---
@@ -61,7 +63,7 @@ spec:
     expression: "request.operation == 'DELETE' ? oldObject : object"
   validations:
   - expression: >-
-      variables.record.metadata.?annotations[?'frontage.m.crossplane.io/challenge-for'].orValue('') != '' &&
+      variables.record.metadata.?labels[?'frontage.m.crossplane.io/challenge'].orValue('') != '' &&
       variables.record.spec.forProvider.type == 'TXT' && variables.record.spec.forProvider.?ownership.orValue('') == 'Values'
     reason: Forbidden
     message: the solver may create and delete only the Records of challenges

@@ -72,6 +72,43 @@ spec:
   # Deny would refuse the deletion of everybody's packages and CRDs.
   paramRef: {name: frontage-in-use, parameterNotFoundAction: Allow}
 ---
+# A Record with this label is an ACME challenge, which may be written below a name that the namespace has. The same
+# value would prove that name's wildcard, so only the solver may choose it. Others may still edit the rest, and delete it.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: frontage-challenges
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    objectSelector:
+      matchExpressions: [{key: frontage.m.crossplane.io/challenge, operator: Exists}]
+    resourceRules:
+    - {operations: [CREATE, UPDATE], apiGroups: [dns.frontage.m.crossplane.io], apiVersions: ["*"], resources: [records]}
+  variables:
+  - name: label
+    expression: object.metadata.?labels[?'frontage.m.crossplane.io/challenge'].orValue('')
+  - name: unchanged
+    expression: >-
+      oldObject != null && variables.label == oldObject.metadata.?labels[?'frontage.m.crossplane.io/challenge'].orValue('') &&
+      object.spec.forProvider.?values.orValue([]) == oldObject.spec.forProvider.?values.orValue([])
+  validations:
+  - expression: >-
+      variables.label == '' || variables.unchanged ||
+      authorizer.group('acme.frontage.crossplane.io').resource('frontage').check('publish').allowed()
+    reason: Forbidden
+    message: >-
+      only the solver for cert-manager may write the values of a Record with the label frontage.m.crossplane.io/challenge:
+      remove the label, or ask cert-manager for a Certificate
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: frontage-challenges
+spec:
+  policyName: frontage-challenges
+  validationActions: [Deny]
+---
 # The provider's metrics name configs, zones and workloads, and its port has no
 # authentication. A release puts in the name that your registry gives the Provider.
 apiVersion: networking.k8s.io/v1

@@ -47,8 +47,8 @@ func (c challenge) finished() bool {
 	return c.DeletionTimestamp != nil || slices.Contains([]string{"valid", "invalid", "expired", "errored"}, c.Status.State)
 }
 
-// active reports whether cert-manager presents the challenge. It chooses one at a time for each name.
-func (c challenge) active() bool { return c.Status.Processing && !c.finished() }
+// active reports whether cert-manager has the challenge from an ACME server, and is working on it. It takes one at a time for each name.
+func (c challenge) active() bool { return c.Status.Processing && c.Status.State != "" && !c.finished() }
 
 // claim returns what the challenge asks of the access rules, given the name at which cert-manager looks for it.
 func (c challenge) claim(resolvedFQDN string) (policy.Challenge, error) {
@@ -67,9 +67,14 @@ func (c challenge) claim(resolvedFQDN string) (policy.Challenge, error) {
 	return policy.Challenge{Namespace: c.Namespace, Subject: subject, At: at}, nil
 }
 
-// challenges returns those that a request may be about, and that are in a state.
-// They are read from the API server, since a cache could lag behind cert-manager.
-func (s Solver) challenges(ctx context.Context, r Request, state func(challenge) bool) ([]challenge, error) {
+// presented returns those of a request's challenges that Present is called for. Among several, one that waits its turn lends no other its rights.
+func presented(found []challenge) []challenge {
+	several := len(found) > 1
+	return slices.DeleteFunc(found, func(c challenge) bool { return c.finished() || several && !c.active() })
+}
+
+// challenges returns those that a request may be about. They are read from the API server, since a cache could lag behind cert-manager.
+func (s Solver) challenges(ctx context.Context, r Request) ([]challenge, error) {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(challengeKind.GroupVersion().WithKind(challengeKind.Kind + "List"))
 	if err := s.Kube.List(ctx, list); err != nil {
@@ -84,7 +89,7 @@ func (s Solver) challenges(ctx context.Context, r Request, state func(challenge)
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(item.Object, &c); err != nil {
 			return nil, fmt.Errorf("cannot read a Challenge: %w", err)
 		}
-		if c.Spec.DNSName == r.DNSName && c.Spec.Solver.DNS01.Webhook.GroupName == Group && state(c) {
+		if c.Spec.DNSName == r.DNSName && c.Spec.Solver.DNS01.Webhook.GroupName == Group {
 			found = append(found, c)
 		}
 	}

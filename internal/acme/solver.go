@@ -7,12 +7,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -22,8 +24,6 @@ import (
 )
 
 const (
-	// labelChallenge has the UID of a Record's Challenge.
-	labelChallenge = "frontage.m.crossplane.io/challenge"
 	// patience is how long Present waits for its Records. cert-manager calls again after a failure.
 	patience     = 20 * time.Second
 	pollInterval = 250 * time.Millisecond
@@ -46,10 +46,11 @@ type Solver struct{ Kube client.Client }
 // A key is public, so another tenant may have a Challenge with the same. Each is served with its own namespace's rights, and one success
 // is enough: a copy neither blocks the original nor gets a value published that would not be there anyway.
 func (s Solver) Present(ctx context.Context, r Request) error {
-	found, err := s.challenges(ctx, r, challenge.active)
+	found, err := s.challenges(ctx, r)
 	if err != nil {
 		return err
 	}
+	found = presented(found)
 	if len(found) == 0 {
 		return fault.Forbidden.Errorf("cert-manager is working on no Challenge for %s with this key, so there is no namespace to check its access for", r.DNSName)
 	}
@@ -77,20 +78,33 @@ func (s Solver) present(ctx context.Context, c challenge, r Request, deadline ti
 	if err != nil {
 		return err
 	}
-	var records []*dnsv1.Record
-	for _, config := range configs {
-		record := recordFor(c, claim, config)
-		if err := client.IgnoreAlreadyExists(s.Kube.Create(ctx, record)); err != nil {
-			return fmt.Errorf("cannot create the Record %s: %w", record.Name, err)
+	for {
+		var outcomes []error
+		for _, config := range configs {
+			outcomes = append(outcomes, s.publish(ctx, c, recordFor(c, claim, config)))
 		}
-		records = append(records, record)
-	}
-	for _, record := range records {
-		if err := s.await(ctx, c, client.ObjectKeyFromObject(record), deadline); err != nil {
-			return err
+		if !slices.ContainsFunc(outcomes, is(fault.Waiting)) || !time.Now().Before(deadline) {
+			return overall(outcomes)
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pollInterval):
 		}
 	}
-	return nil
+}
+
+func is(class fault.Class) func(error) bool {
+	return func(err error) bool { return fault.ClassOf(err) == class }
+}
+
+// overall returns nil if each config has the value. Two configs may lead to one zone under different owner IDs,
+// and then only the first can write, so a Conflict beside a success is no failure.
+func overall(outcomes []error) error {
+	if slices.Contains(outcomes, nil) {
+		outcomes = slices.DeleteFunc(outcomes, is(fault.Conflict))
+	}
+	return cmp.Or(outcomes...)
 }
 
 // recordFor returns a challenge's Record for one config. The Challenge owns it, so it goes even if CleanUp never comes.
@@ -99,7 +113,7 @@ func recordFor(c challenge, claim policy.Challenge, config xpv2.ProviderConfigRe
 	r := &dnsv1.Record{ObjectMeta: metav1.ObjectMeta{
 		Namespace:   c.Namespace,
 		Name:        fmt.Sprintf("acme-challenge-%x", digest[:8]),
-		Labels:      map[string]string{labelChallenge: string(c.UID)},
+		Labels:      map[string]string{dnsv1.LabelChallenge: string(c.UID)},
 		Annotations: map[string]string{dnsv1.AnnotationChallengeFor: claim.Subject},
 		OwnerReferences: []metav1.OwnerReference{{
 			APIVersion: challengeKind.GroupVersion().String(), Kind: challengeKind.Kind, Name: c.Name, UID: c.UID, Controller: new(true),
@@ -111,43 +125,40 @@ func recordFor(c challenge, claim policy.Challenge, config xpv2.ProviderConfigRe
 	return r
 }
 
-// await returns nil once a Record is Ready, and its own words if it is refused or time runs out.
-func (s Solver) await(ctx context.Context, c challenge, key client.ObjectKey, deadline time.Time) error {
-	for {
-		var r dnsv1.Record
-		err := s.Kube.Get(ctx, key, &r)
-		ready := r.GetCondition(xpv2.TypeReady)
-		switch class := fault.Class(ready.Reason); {
-		case err != nil && !kerrors.IsNotFound(err):
-			return fmt.Errorf("cannot read the Record %s: %w", key.Name, err)
-		case err != nil, r.DeletionTimestamp != nil, !metav1.IsControlledBy(&r, &c):
-			return fault.Waiting.Errorf("the Record %s is being deleted, or is another Challenge's: it is made again once it is gone", key.Name)
-		case ready.Status == corev1.ConditionTrue:
-			return nil
-		case class.Refusal():
-			return class.Errorf("the Record %s is refused (%s): %s", key.Name, ready.Reason, ready.Message)
-		case !time.Now().Before(deadline):
-			return fault.Waiting.Errorf("the Record %s is not Ready yet: %s", key.Name,
-				cmp.Or(ready.Message, r.GetCondition(xpv2.TypeSynced).Message, "if that lasts, see whether the provider runs"))
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(pollInterval):
-		}
+// publish creates a Record unless it exists. It returns nil if that is Ready, and otherwise its own words.
+func (s Solver) publish(ctx context.Context, c challenge, want *dnsv1.Record) error {
+	r := &dnsv1.Record{}
+	err := s.Kube.Get(ctx, client.ObjectKeyFromObject(want), r)
+	if kerrors.IsNotFound(err) {
+		r, err = want, client.IgnoreAlreadyExists(s.Kube.Create(ctx, want))
+	}
+	ready := r.GetCondition(xpv2.TypeReady)
+	switch class := fault.Class(ready.Reason); {
+	case err != nil:
+		return fmt.Errorf("cannot make the Record %s: %w", want.Name, err)
+	case r.DeletionTimestamp != nil, !metav1.IsControlledBy(r, &c):
+		return fault.Waiting.Errorf("the Record %s is being deleted, or is another Challenge's: it is made again once it is gone", r.Name)
+	case ready.Status == corev1.ConditionTrue:
+		return nil
+	case class.Refusal():
+		return class.Errorf("the Record %s is refused (%s): %s", r.Name, ready.Reason, ready.Message)
+	default:
+		return fault.Waiting.Errorf("the Record %s is not Ready yet: %s", r.Name,
+			cmp.Or(ready.Message, r.GetCondition(xpv2.TypeSynced).Message, "if that lasts, see whether the provider runs"))
 	}
 }
 
-// CleanUp deletes the Records of the finished Challenges that have a key, and leaves the rest to the provider. It can be repeated.
-// A Challenge that is still at work keeps its own, whoever else has copied its key.
+// CleanUp deletes the Records of the Challenges that have a key, and leaves the rest to the provider. It can be repeated.
+// One that cert-manager is still working on keeps its own, whoever else has copied its key.
 func (s Solver) CleanUp(ctx context.Context, r Request) error {
-	found, err := s.challenges(ctx, r, challenge.finished)
+	found, err := s.challenges(ctx, r)
 	if err != nil {
 		return err
 	}
-	for _, c := range found {
-		err := s.Kube.DeleteAllOf(ctx, &dnsv1.Record{}, client.InNamespace(c.Namespace), client.MatchingLabels{labelChallenge: string(c.UID)})
-		if client.IgnoreNotFound(err) != nil {
+	for _, c := range slices.DeleteFunc(found, challenge.active) {
+		err := s.Kube.DeleteAllOf(ctx, &dnsv1.Record{}, client.InNamespace(c.Namespace), client.MatchingLabels{dnsv1.LabelChallenge: string(c.UID)})
+		// Without Frontage there are no Records, and the Challenge must still be able to go.
+		if client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
 			return fmt.Errorf("cannot delete the challenge's Records: %w", err)
 		}
 	}

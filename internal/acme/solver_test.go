@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	gocmp "github.com/google/go-cmp/cmp"
@@ -54,7 +55,8 @@ func (s stored) String() string {
 		cmp.Or(s.status, "processing: true, state: pending"))
 }
 
-// newCluster returns an API server whose provider gives each new Record a condition, and where only cert-manager may call the solver.
+// newCluster returns an API server where only cert-manager may call the solver. Its provider gives each new Record a condition,
+// unless the config is named says-REASON.
 func newCluster(t *testing.T, ready xpv2.Condition, manifests ...string) client.Client {
 	t.Helper()
 	scheme := runtime.NewScheme()
@@ -71,6 +73,9 @@ func newCluster(t *testing.T, ready xpv2.Condition, manifests ...string) client.
 		switch o := o.(type) {
 		case *dnsv1.Record:
 			o.SetConditions(ready)
+			if reason, ok := strings.CutPrefix(o.ProviderConfigReference.Name, "says-"); ok {
+				o.SetConditions(xpv2.Condition{Type: xpv2.TypeReady, Status: corev1.ConditionFalse, Reason: xpv2.ConditionReason(reason)})
+			}
 		case *authorizationv1.SubjectAccessReview:
 			o.Status.Allowed = gocmp.Equal(certManager, o.Spec)
 			return nil
@@ -130,6 +135,7 @@ func TestPresent(t *testing.T) {
 		"Finished":     {"A late call publishes nothing.", args{challenges: []stored{{status: "processing: true, state: valid"}}}, want{Class: fault.Forbidden}},
 		"BorrowedRights": {"A Challenge that waits its turn lends another nothing.",
 			args{challenges: []stored{{status: "processing: false"}, {namespace: "b"}}}, want{Class: fault.Forbidden}},
+		"NotStarted": {"The only one with a key need not be at work.", args{challenges: []stored{{status: "processing: false"}}}, want{Records: through("public")}},
 		"CopiedKey": {"A copy neither blocks nor steers the original.",
 			args{challenges: []stored{{}, {namespace: "b", config: "{zone: x}"}}}, want{Records: through("public")}},
 		"Ambiguous": {"Neither learns why the other failed.",
@@ -142,6 +148,10 @@ func TestPresent(t *testing.T) {
 		"SplitHorizon": {"Each config of the zone that allows it and writes has it.", args{challenges: one, configs: []string{
 			public, config("inner", "example.com", teams), config("closed", "example.com", ""), config("old", "example.com", teams+", mode: ReadOnly"),
 		}}, want{Records: through("inner", "public")}},
+		"OneZoneTwice": {"Where two configs write one zone, the second cannot and need not.",
+			args{challenges: one, configs: []string{public, config("says-Conflict", "example.com", teams)}}, want{Records: through("public", "says-Conflict")}},
+		"HalfDone": {"Any other that lacks the value may be the one that the CA sees.",
+			args{challenges: one, configs: []string{public, config("says-Creating", "example.com", teams)}}, want{fault.Waiting, through("public", "says-Creating")}},
 		"MostSpecific": {"The longer zone wins.",
 			args{challenges: one, configs: []string{public, config("child", "a.example.com", teams)}}, want{Records: through("child")}},
 		"Shadowed": {"Even if it is closed.",
@@ -188,12 +198,13 @@ func TestPresent(t *testing.T) {
 func TestCleanUp(t *testing.T) {
 	for name, tc := range map[string]struct {
 		reason string
-		// args is the Challenge that has finished.
+		// args is the Challenge that has come to another status.
 		args stored
 		want []string
 	}{
-		"Own":       {"Its value goes, and the other stays.", stored{}, []string{"a/other"}},
-		"CopiedKey": {"The end of a copy takes nothing from the original.", stored{namespace: "b"}, []string{"a/key", "a/other"}},
+		"Own":       {"Its value goes, and the other stays.", stored{status: `"state": "valid"`}, []string{"a/other"}},
+		"Stopped":   {"So it does if cert-manager has only stopped working on it.", stored{status: `"processing": false`}, []string{"a/other"}},
+		"CopiedKey": {"The end of a copy takes nothing from the original.", stored{namespace: "b", status: `"state": "valid"`}, []string{"a/key", "a/other"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := Solver{newCluster(t, xpv2.Available(), config("public", "example.com", teams),
@@ -203,7 +214,7 @@ func TestCleanUp(t *testing.T) {
 			}
 			finished := &unstructured.Unstructured{}
 			must(t, yaml.Unmarshal([]byte(tc.args.String()), finished))
-			must(t, s.Kube.Patch(t.Context(), finished, client.RawPatch(client.Merge.Type(), []byte(`{"status": {"state": "valid"}}`))))
+			must(t, s.Kube.Patch(t.Context(), finished, client.RawPatch(client.Merge.Type(), []byte(`{"status": {`+tc.args.status+`}}`))))
 			for range 2 {
 				must(t, s.CleanUp(t.Context(), Request{DNSName: "a.example.com", Key: "key"}))
 				var got []string
@@ -219,6 +230,10 @@ func TestCleanUp(t *testing.T) {
 }
 
 func TestPresentWaitsForAFormerChallengesRecord(t *testing.T) {
+	synctest.Test(t, presentWaitsForAFormerChallengesRecord)
+}
+
+func presentWaitsForAFormerChallengesRecord(t *testing.T) {
 	s := Solver{newCluster(t, xpv2.Available(), config("public", "example.com", teams), stored{}.String())}
 	request := Request{DNSName: "a.example.com", Key: "key", ResolvedFQDN: ownName}
 	must(t, s.Present(t.Context(), request))
@@ -229,5 +244,9 @@ func TestPresentWaitsForAFormerChallengesRecord(t *testing.T) {
 	must(t, s.Kube.Create(t.Context(), successor))
 	if err := s.Present(t.Context(), request); !errors.Is(err, fault.Waiting) {
 		t.Errorf("A Record that is about to be collected proves nothing, but Present returned %v", err)
+	}
+	time.AfterFunc(time.Second, func() { _ = s.Kube.DeleteAllOf(t.Context(), &dnsv1.Record{}, client.InNamespace("a")) })
+	if err := s.Present(t.Context(), request); err != nil || len(records(t, s.Kube)) != 1 {
+		t.Errorf("Once it is gone, the same call makes it again, but Present returned %v", err)
 	}
 }

@@ -21,21 +21,33 @@ type Challenge struct {
 	Subject, At string
 }
 
-// Check returns nil if a config, whose rules check asks, allows the challenge. The subject must be the namespace's, for
-// any record type. So must a CNAME's target, or a tenant could point its name at another's and be certified for that.
+// Check returns nil if a config, whose rules check asks, allows the challenge. The subject must be the namespace's.
+// So must a CNAME's target, or a tenant could point its name at another's and be certified for that.
 func (c Challenge) Check(check func(Request) error) error {
 	has := func(name string, t dns.Type) error {
 		return check(Request{Namespace: c.Namespace, Kind: dnsv1.RecordKind, Hostname: name, Type: t})
 	}
-	if err := has(c.Subject, ""); err != nil {
+	if err := mayProve(has, c.Subject); err != nil {
 		return fmt.Errorf("a certificate for %s needs that name: %w", c.Subject, err)
 	}
 	base, prefixed := strings.CutPrefix(c.At, ChallengePrefix)
-	if c.At == ChallengeName(c.Subject) || prefixed && has(base, "") == nil {
+	if c.At == ChallengeName(c.Subject) || prefixed && mayProve(has, base) == nil {
 		return nil
 	}
 	if err := has(c.At, dns.TXT); err != nil {
 		return fmt.Errorf("the challenge for %s is delegated to %s, and needs that name too: %w", c.Subject, c.At, err)
 	}
 	return nil
+}
+
+// mayProve returns nil if a namespace has a name, and may either say where it leads or write its challenge itself.
+// A mail team that has only the apex's MX and TXT gets no certificate for the web site there.
+func mayProve(has func(string, dns.Type) error, name string) error {
+	if err := has(name, ""); err != nil {
+		return err
+	}
+	if has(name, dns.CNAME) == nil || has(name, dns.AAAA) == nil || has(ChallengeName(name), dns.TXT) == nil {
+		return nil
+	}
+	return has(name, dns.A)
 }

@@ -16,6 +16,7 @@ func TestChallengesOnEveryBackend(t *testing.T) {
 			at := h.name("_acme-challenge.www")
 			present := func(name, subject string) *object {
 				r := tm.object("Record", name, `%s, forProvider: {name: %s, type: TXT, ownership: Values, values: ['"-%s_"']}`, uses(config), at, name)
+				r.SetLabels(map[string]string{dnsv1.LabelChallenge: name})
 				r.SetAnnotations(map[string]string{dnsv1.AnnotationChallengeFor: subject})
 				tm.create(r)
 				return r

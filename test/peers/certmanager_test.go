@@ -166,33 +166,82 @@ func TestRefusals(t *testing.T) {
 				return nil
 			})
 			tm.leftNothing("team-other.example.org")
+			tm.shell(`test -z "$(kubectl get secret tls -n "$NS" --ignore-not-found)"; kubectl delete certificate tls -n "$NS"`)
+			tm.eventually(func() error {
+				if got := tm.challenges(); len(got) > 0 {
+					return fmt.Errorf("the refused Challenge stays, and says %q", got)
+				}
+				return nil
+			})
 		})
 	}
 }
 
-func TestALostCleanUpLeavesNothing(t *testing.T) {
-	tm := newTeam(t, "team-lost")
-	// Its issuer does not exist, so cert-manager calls the solver for it only to clean up, and then for another key.
-	tm.apply(`{apiVersion: acme.cert-manager.io/v1, kind: Challenge, metadata: {name: lost}, spec: {
-		type: DNS-01, dnsName: team-lost.example.org, key: lost, token: t, url: u, authorizationURL: u, issuerRef: {name: absent},
-		solver: {dns01: {webhook: {groupName: acme.frontage.crossplane.io, solverName: frontage}}}}}`)
+// call returns the command by which a user asks the solver for an action on the namespace's name.
+func call(user, action, key string) string {
+	return fmt.Sprintf(`kubectl create --as=%s --raw=/apis/acme.frontage.crossplane.io/v1alpha1/frontage -f - <<EOF
+{"request": {"action": %q, "dnsName": "$NS.example.org", "key": %q, "resolvedFQDN": "_acme-challenge.$NS.example.org."}}
+EOF`, user, action, key)
+}
+
+// solve calls the solver as cert-manager does, which tries again after a failure.
+func (tm team) solve(action, key string) {
+	tm.Helper()
 	tm.eventually(func() error {
-		out, err := tm.try(call("system:serviceaccount:cert-manager:cert-manager"))
+		out, err := tm.try(call("system:serviceaccount:cert-manager:cert-manager", action, key))
 		if err == nil && !strings.Contains(out, `"success":true`) {
 			err = fmt.Errorf("the solver says %s", out)
 		}
 		return err
 	})
-	tm.presented("_acme-challenge.team-lost.example.org")
-	tm.shell(`kubectl patch challenge lost -n "$NS" --type=merge --patch='{"spec": {"key": "changed"}}'; kubectl delete challenge lost -n "$NS"`)
-	tm.leftNothing("team-lost.example.org")
 }
 
-// call returns the command by which a user presents the Challenge of TestALostCleanUpLeavesNothing.
-func call(user string) string {
-	return `kubectl create --as=` + user + ` --raw=/apis/acme.frontage.crossplane.io/v1alpha1/frontage -f - <<EOF
-{"request": {"action": "Present", "dnsName": "team-lost.example.org", "key": "lost", "resolvedFQDN": "_acme-challenge.team-lost.example.org."}}
-EOF`
+// present makes a Challenge, and presents it twice. Its issuer does not exist, so cert-manager does not work on it.
+func (tm team) present(key string) {
+	tm.Helper()
+	tm.apply(fmt.Sprintf(`{apiVersion: acme.cert-manager.io/v1, kind: Challenge, metadata: {name: %s}, spec: {
+		type: DNS-01, dnsName: $NS.example.org, key: %[1]s, token: t, url: u, authorizationURL: u, issuerRef: {name: absent},
+		solver: {dns01: {webhook: {groupName: acme.frontage.crossplane.io, solverName: frontage}}}}}`, key))
+	tm.solve("Present", key)
+	tm.solve("Present", key)
+	tm.presented("_acme-challenge." + tm.ns + ".example.org")
+}
+
+// The fixture does not try again after a failure, so nothing is broken until it has passed.
+// The other tests' certificates are then under way, and must be issued even so.
+func TestTheFixtureAndThenFailures(t *testing.T) {
+	tm := newTeam(t, "solo-solver")
+	const name = "solo-solver.example.org"
+	step := func(title string, run func(team)) {
+		t.Run(title, func(t *testing.T) {
+			tm := team{t, tm.ns}
+			run(tm)
+			tm.leftNothing(name)
+		})
+	}
+	step("CertManagersFixture", func(tm team) {
+		cmd, err := box.SolverFixture(tm.Context(), tm.ns, name, "example.org")
+		tm.must(err)
+		out, err := cmd.CombinedOutput()
+		for _, test := range []string{"Basic/PresentRecord", "Extended/DeletingOneRecordRetainsOthers"} {
+			if err != nil || !strings.Contains(string(out), "--- PASS: TestFixture/"+test) {
+				tm.Fatalf("%s has not passed (%v):\n%s", test, err, out)
+			}
+		}
+	})
+	step("TheOtherReplicaCleansUp", func(tm team) {
+		tm.present("replica")
+		tm.shell(`solver="-n crossplane-system deployment/frontage-acme-solver"
+			kubectl scale $solver --current-replicas=2 --replicas=1; kubectl wait $solver --for=jsonpath='{.status.replicas}'=1 --timeout=5m`)
+		tm.solve("CleanUp", "replica")
+		tm.solve("CleanUp", "replica")
+	})
+	step("ACrashAndNoCleanUp", func(tm team) {
+		tm.present("lost")
+		tm.must(box.KillProvider(tm.Context()))
+		// If cert-manager calls the solver now, it is for another key.
+		tm.shell(`kubectl patch challenge lost -n "$NS" --type=merge --patch='{"spec": {"key": "changed"}}'; kubectl delete challenge lost -n "$NS"`)
+	})
 }
 
 func TestRights(t *testing.T) {
@@ -200,10 +249,17 @@ func TestRights(t *testing.T) {
 	const record = `{apiVersion: dns.frontage.m.crossplane.io/v1alpha1, kind: Record, metadata: {name: %s}, spec: {
 		providerConfigRef: {kind: ClusterProviderConfig, name: bind}, forProvider: {name: $NS.example.org, type: A, values: [192.0.2.1]}}}`
 	const solver = `kubectl -n "$NS" --as=system:serviceaccount:crossplane-system:frontage-acme-solver `
+	const tenant, label, notTheSolver = `kubectl -n "$NS" --as=tenant `, dnsv1.LabelChallenge, "only the solver for cert-manager"
+	const records = "records.dns.frontage.m.crossplane.io"
 	tm.apply(fmt.Sprintf(record, "www"))
+	tm.present("key")
 	tm.shell(`kubectl create rolebinding edit -n "$NS" --clusterrole=edit --user=tenant`)
 	for _, tc := range []struct{ reason, args, want string }{
-		{"A tenant cannot call the solver.", call("tenant"), "Forbidden"},
+		{"A tenant cannot call the solver.", call("tenant", "Present", "key"), "Forbidden"},
+		{"It cannot write a challenge by hand.", tenant + "create -f - <<EOF\n" + fmt.Sprintf(record, "forged, labels: {"+label+": x}") + "\nEOF", notTheSolver},
+		{"It cannot make one of another Record.", tenant + "label " + records + "/www " + label + "=x", notTheSolver},
+		{"It cannot change the value of one.", tenant + `patch "$(kubectl get -n "$NS" -o name -l ` + label + " " + records + `)" --type=merge ` +
+			`--patch='{"spec": {"forProvider": {"values": ["mine"]}}}'`, notTheSolver},
 		{"The solver reads no Secret.", solver + "get secret bind -n crossplane-system", "Forbidden"},
 		{"It makes no other Record.", solver + "create -f - <<EOF\n" + fmt.Sprintf(record, "other") + "\nEOF", "only the Records of challenges"},
 		{"It deletes no other.", solver + `delete --raw="/apis/dns.frontage.m.crossplane.io/v1alpha1/namespaces/$NS/records"`, "only the Records of challenges"},
@@ -220,17 +276,4 @@ func TestNamespacesAreStillDeleted(t *testing.T) {
 	tm.presented("_acme-challenge.team-gone.example.org")
 	tm.shell(`kubectl delete namespace "$NS" --timeout=6m`)
 	tm.leftNothing("team-gone.example.org")
-}
-
-func TestCertManagersFixture(t *testing.T) {
-	tm := newTeam(t, "solo-fixture")
-	cmd, err := box.SolverFixture(t.Context(), tm.ns, "solo-fixture.example.org", "example.org")
-	tm.must(err)
-	out, err := cmd.CombinedOutput()
-	for _, test := range []string{"Basic/PresentRecord", "Extended/DeletingOneRecordRetainsOthers"} {
-		if err != nil || !strings.Contains(string(out), "--- PASS: TestFixture/"+test) {
-			t.Fatalf("%s has not passed (%v):\n%s", test, err, out)
-		}
-	}
-	tm.leftNothing("solo-fixture.example.org")
 }

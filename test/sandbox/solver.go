@@ -106,7 +106,8 @@ func (s *supervisor) forward(ctx context.Context, from net.Conn) {
 	if c == nil {
 		return
 	}
-	for _, p := range c.kubelet.Solvers() {
+	// The last replica is the first to be scaled away, so scaling shows whether another takes over.
+	for _, p := range slices.Backward(c.kubelet.Solvers()) {
 		to, err := new(net.Dialer).DialContext(ctx, "tcp", p.Addr)
 		if err != nil {
 			continue

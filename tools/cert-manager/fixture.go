@@ -20,7 +20,6 @@ import (
 	fixture "github.com/cert-manager/cert-manager/test/acme"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
@@ -49,7 +48,7 @@ func runFixture(kubeconfig, nameserver, namespace, name, zone string) {
 }
 
 // A remoteSolver calls the sandbox's solver with cert-manager's own client. The fixture makes no Challenges,
-// by which the solver finds the tenant, so this keeps one for each call, as cert-manager's controllers would.
+// by which the solver finds the tenant, so this makes one for each key, as cert-manager's controllers would.
 type remoteSolver struct {
 	webhook.Webhook
 	kubeconfig, namespace string
@@ -71,22 +70,14 @@ func (s *remoteSolver) Initialize(_ *rest.Config, stop <-chan struct{}) error {
 }
 
 func (s *remoteSolver) Present(r *whapi.ChallengeRequest) error {
-	if err := s.keep(r, acmev1.Pending); err != nil {
+	if err := s.makeChallenge(r); err != nil {
 		return err
 	}
 	return s.Webhook.Present(r)
 }
 
-func (s *remoteSolver) CleanUp(r *whapi.ChallengeRequest) error {
-	if err := s.keep(r, acmev1.Valid); err != nil {
-		return err
-	}
-	return s.Webhook.CleanUp(r)
-}
-
-// keep puts the request's Challenge in a state. Its issuer does not exist, so the controllers do not work on it.
-func (s *remoteSolver) keep(r *whapi.ChallengeRequest, state acmev1.State) error {
-	ctx := context.Background()
+// makeChallenge names an issuer that does not exist, so the controllers do not work on it.
+func (s *remoteSolver) makeChallenge(r *whapi.ChallengeRequest) error {
 	c := &acmev1.Challenge{
 		ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprintf("%s-%.4x", r.ResourceNamespace, sha256.Sum256([]byte(r.Key)))},
 		Spec: acmev1.ChallengeSpec{
@@ -98,10 +89,8 @@ func (s *remoteSolver) keep(r *whapi.ChallengeRequest, state acmev1.State) error
 	if err := json.Unmarshal(r.Config.Raw, &c.Spec.Solver.DNS01.Webhook); err != nil {
 		return err
 	}
-	if _, err := s.challenges.Create(ctx, c, metav1.CreateOptions{}); err != nil && !apierrors.IsAlreadyExists(err) {
+	if _, err := s.challenges.Create(context.Background(), c, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {
 		return err
 	}
-	status := fmt.Appendf(nil, `{"status": {"processing": true, "state": %q}}`, state)
-	_, err := s.challenges.Patch(ctx, c.Name, types.MergePatchType, status, metav1.PatchOptions{}, "status")
-	return err
+	return nil
 }

@@ -24,9 +24,9 @@ const (
 func challenge(r ct.Rig, name, subject, at, set string) *dnsv1.Record {
 	r.Helper()
 	o := &dnsv1.Record{}
-	r.Create(o, `metadata: {namespace: a, name: %s, annotations: {%s: %q}},
+	r.Create(o, `metadata: {namespace: a, name: %s, labels: {%s: uid}, annotations: {%s: %q}},
 		spec: {managementPolicies: ["*"], providerConfigRef: {kind: %s, name: default}, forProvider: {name: %s, %s}}`,
-		name, dnsv1.AnnotationChallengeFor, subject, configv1.ClusterProviderConfigKind, at, set)
+		name, dnsv1.LabelChallenge, dnsv1.AnnotationChallengeFor, subject, configv1.ClusterProviderConfigKind, at, set)
 	return o
 }
 
@@ -37,7 +37,7 @@ func TestAccessOfChallenges(t *testing.T) {
 		args   args
 		want   string
 	}{
-		"OwnName":      {"The name is enough, for any record type.", args{ownName, "A.example.com.", ownChallenge, txtValue}, "Available"},
+		"OwnName":      {"The name is enough, without a right to TXT.", args{ownName, "A.example.com.", ownChallenge, txtValue}, "Available"},
 		"Wildcard":     {"A wildcard has its parent's challenge.", args{ownAndBelow, "*.a.example.com", ownChallenge, txtValue}, "Available"},
 		"NoWildcard":   {"A name does not give its wildcard.", args{ownName, "*.a.example.com", ownChallenge, txtValue}, "Forbidden"},
 		"AnothersName": {"The name must be its own.", args{ownAndBelow, "b.example.com", "_acme-challenge.b.example.com", txtValue}, "Forbidden"},
@@ -53,7 +53,13 @@ func TestAccessOfChallenges(t *testing.T) {
 		"ForgedType": {"Nor for another type.",
 			args{ownName, "a.example.com", ownChallenge, "type: A, ownership: Values, values: [192.0.2.1]"}, "Forbidden"},
 		"OtherKinds": {"A rule must admit Records.", args{`access: [{namespaces: [a], kinds: [Zone]}]`, "a.example.com", ownChallenge, txtValue}, "Forbidden"},
-		"NoName":     {"The mark must be a name.", args{ownAndBelow, "a..example.com", ownChallenge, txtValue}, "InvalidSpec"},
+		"OnlyMail": {"But not for one who may not say where it leads.", args{
+			`access: [{namespaces: [a], hostnames: [a.example.com], recordTypes: [MX, TXT]}]`, "a.example.com", ownChallenge, txtValue,
+		}, "Forbidden"},
+		"OnlyTXT": {"Unless it could write the challenge itself.", args{
+			`access: [{namespaces: [a], hostnames: [a.example.com, "*.a.example.com"], recordTypes: [TXT]}]`, "a.example.com", ownChallenge, txtValue,
+		}, "Available"},
+		"NoName": {"The mark must be a name.", args{ownAndBelow, "a..example.com", ownChallenge, txtValue}, "InvalidSpec"},
 	} {
 		ct.RunDNS(t, name, func(r ct.Rig) {
 			r.Config(tc.args.access)
@@ -61,6 +67,18 @@ func TestAccessOfChallenges(t *testing.T) {
 			ct.Equal(r, "written", tc.want == "Available", len(r.Vendor.Writes()) > 0)
 		})
 	}
+}
+
+// The admission policy guards only the label.
+func TestTheAnnotationAloneGivesNothing(t *testing.T) {
+	ct.RunDNS(t, "Unlabelled", func(r ct.Rig) {
+		r.Config(ownName)
+		o := &dnsv1.Record{}
+		r.Create(o, `metadata: {namespace: a, name: forged, annotations: {%s: a.example.com}},
+			spec: {managementPolicies: ["*"], providerConfigRef: {kind: %s, name: default}, forProvider: {name: %s, %s}}`,
+			dnsv1.AnnotationChallengeFor, configv1.ClusterProviderConfigKind, ownChallenge, txtValue)
+		ct.Equal(r, "state", "Forbidden", r.State(o))
+	})
 }
 
 func TestAChallengeBesideValuesMadeByHand(t *testing.T) {
