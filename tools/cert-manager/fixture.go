@@ -79,7 +79,7 @@ func (s *remoteSolver) Present(r *whapi.ChallengeRequest) error {
 // makeChallenge names an issuer that does not exist, so the controllers do not work on it.
 func (s *remoteSolver) makeChallenge(r *whapi.ChallengeRequest) error {
 	c := &acmev1.Challenge{
-		ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprintf("%s-%.4x", r.ResourceNamespace, sha256.Sum256([]byte(r.Key)))},
+		ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprintf("fixture-%.4x", sha256.Sum256([]byte(r.Key)))},
 		Spec: acmev1.ChallengeSpec{
 			Type: acmev1.ACMEChallengeTypeDNS01, DNSName: r.DNSName, Key: r.Key,
 			IssuerRef: cmmeta.IssuerReference{Name: "absent"},
