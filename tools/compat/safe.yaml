@@ -76,3 +76,14 @@
   changes:
   - "FirewallRule.ionos.frontage.m.crossplane.io/v1alpha1 spec.forProvider: new rule !has(self.sourceLabels) || !(has(self.sourceIP) || has(self.sourceMAC) || has(self.name))"
   - "FirewallRule.ionos.frontage.m.crossplane.io/v1alpha1 spec.forProvider: new rule has(self.sourceLabels) == has(oldSelf.sourceLabels)"
+
+- reason: The rule is true without ownership, which came with it.
+  changes:
+  - "Record.dns.frontage.m.crossplane.io/v1alpha1 spec.forProvider: new rule !has(self.ownership) || self.ownership != 'Values' || self.type.trim().upperAscii() != 'CNAME'"
+  - "Record.dns.frontage.m.crossplane.io/v1alpha1 spec.forProvider: new rule !has(self.ownership) || self.ownership != 'Values' || !(has(self.route53) || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment) || has(self.cloudflare.tags))))"
+  - "DNSRecord.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || self.type.trim().upperAscii() != 'CNAME'"
+  - "DNSRecord.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || !(has(self.route53) || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment) || has(self.cloudflare.tags))))"
+  - "DNSRecordClaim.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || self.type.trim().upperAscii() != 'CNAME'"
+  - "DNSRecordClaim.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || !(has(self.route53) || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment) || has(self.cloudflare.tags))))"
+  - "XDNSRecord.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || self.type.trim().upperAscii() != 'CNAME'"
+  - "XDNSRecord.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || !(has(self.route53) || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment) || has(self.cloudflare.tags))))"
