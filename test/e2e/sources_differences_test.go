@@ -83,7 +83,8 @@ func behind(targets ...string) func(*specimen) {
 func (s *specimen) routed(address, section, acceptedSection string, annotations map[string]string) string {
 	ref := s.addGateway(appsNamespace, []string{"{name: one, port: 80, protocol: HTTP}", "{name: two, port: 81, protocol: HTTP}"}, address)
 	s.annotations = annotations
-	s.addRoute("HTTPRoute", []string{"{" + ref + ", sectionName: " + section + "}"}, []string{s.domain}, accepted("True", "{"+ref+", sectionName: "+acceptedSection+"}"))
+	s.addRoute("HTTPRoute", []string{"{" + ref + ", sectionName: " + section + "}"}, []string{s.domain},
+		accepted("True", "{"+ref+", sectionName: "+acceptedSection+"}"))
 	return ref
 }
 

@@ -224,7 +224,8 @@ func (s *specimen) dnsEndpoint() {
 		common := fmt.Sprintf("dnsName: %q%s%s", draw(s, name, name, s.capitals(name)), draw(s, "", ", recordTTL: 0", ", recordTTL: 120"),
 			", providerSpecific: ["+draw(s, "", "", "", proxied, oldProxied, proxied+", "+oldProxied, oldProxied+", "+proxied)+"]")
 		a, aaaa := "A, targets: "+quotedList(slices.Compact([]string{s.ipv4(), s.ipv4()})), "AAAA, targets: "+quotedList([]string{draw(s, s.ipv6(), "2001:DB8:0::1")})
-		for _, set := range draw(s, []string{a}, []string{a, aaaa}, []string{aaaa}, []string{"CNAME, targets: [" + draw(s, s.host(), s.host()+".", "LB.example.net") + "]"}) {
+		cname := "CNAME, targets: [" + draw(s, s.host(), s.host()+".", "LB.example.net") + "]"
+		for _, set := range draw(s, []string{a}, []string{a, aaaa}, []string{aaaa}, []string{cname}) {
 			endpoints = append(endpoints, common+", recordType: "+set)
 		}
 	}

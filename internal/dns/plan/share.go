@@ -163,6 +163,8 @@ func (d Desired) mayJoin(z *dns.Snapshot, s dns.RRSet, others []dns.RRSet, joine
 		return fault.Conflict.Errorf("%s is an alias or has routing rules, and so takes no values of others: remove it, or use another name", s)
 	case s.Marker == "" && joined, s.Part != nil && !listed && d.Owner.SameInstallation(s.Marker), s.Part != nil && ownerID == d.Owner.OwnerID:
 		return nil
+	case s.Marker == "" && d.JoinsUnasked && e.Identical:
+		return nil
 	case s.Marker == "" && !d.Owner.Adopts() && d.Owner.Source == "":
 		return fault.Conflict.Errorf("%s has values that were made by hand: to add yours beside them, set adopt to IfIdentical; they stay as they are", s)
 	case s.Marker == "":
@@ -220,7 +222,8 @@ func (d Desired) fits(z *dns.Snapshot, old, others []dns.RRSet, next dns.RRSet) 
 	case len(shares) > ownership.MaxShares:
 		return fault.Conflict.Errorf("%s has %d owners, which is the most that a set can have: put the values of several in one resource", next, ownership.MaxShares)
 	case len(marker) > ownership.MaxSharesBytes:
-		return fault.Conflict.Errorf("spec.forProvider.values: the marker of %s would take %d bytes for all owners and their values, and has room for %d: remove some",
+		return fault.Conflict.Errorf("spec.forProvider.values: the marker of %s would take %d bytes for all owners and their values, and has room for %d: "+
+			"remove some",
 			next, len(marker), ownership.MaxSharesBytes)
 	case d.Fits == nil:
 		return nil

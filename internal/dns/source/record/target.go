@@ -96,7 +96,7 @@ func (p Planner) home(ctx context.Context, conn *providerconfig.Connection, r *d
 	if err != nil {
 		return t, err
 	}
-	if err := conn.Check(t.request(r)); err != nil {
+	if err := t.checkAccess(r); err != nil {
 		return t, err
 	}
 	t.zone, t.Zone, err = p.chooseZone(ctx, conn, r, a)
@@ -110,6 +110,7 @@ func (p Planner) home(ctx context.Context, conn *providerconfig.Connection, r *d
 		return t, err
 	}
 	t.desired = p.rightsOf(ctx, t, r)
+	t.desired.JoinsUnasked = t.joinsUnasked(r)
 	t.desired.Child = t.answeringChild(ctx)
 	if r.OnlyObserves() {
 		t.desired.Intent = plan.Observe
