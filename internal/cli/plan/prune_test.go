@@ -124,6 +124,8 @@ func (s scene) try(t testing.TB) (Result, error) {
 			settings := &driver.Settings{OpenDNS: func(driver.Env) (backend.Backend, error) { return vendor, nil }}
 			if v.Cloudflare != nil {
 				settings.Endpoint = string(v.Cloudflare.Endpoint)
+			} else if v.RFC2136 != nil {
+				settings.Endpoint = v.RFC2136.Server
 			}
 			return settings
 		}}, {Name: "empty", Settings: func(v configv1.Vendors) *driver.Settings {

@@ -147,7 +147,7 @@ func (p *planner) applyConfig(ctx context.Context, m manifest, found *mistakes) 
 }
 
 // checkEndpoint keeps the files, which may be a stranger's pull request, from having a Secret sent to an address of their choice.
-// A TSIG key is never sent, and the pool judges a ProviderConfig.
+// A TSIG key is never sent, but a request that it has signed could be replayed. The pool judges a ProviderConfig.
 func (p *planner) checkEndpoint(ctx context.Context, config configv1.Config) error {
 	endpointOf := func(c configv1.Config) string {
 		if _, settings := p.session.Pool.Settings(c); settings != nil {
@@ -156,7 +156,7 @@ func (p *planner) checkEndpoint(ctx context.Context, config configv1.Config) err
 		return ""
 	}
 	endpoint := endpointOf(config)
-	if endpoint == "" || p.sources.anyEndpoint || config.GetNamespace() != "" || config.GetSpec().RFC2136 != nil {
+	if endpoint == "" || p.sources.anyEndpoint || config.GetNamespace() != "" {
 		return nil
 	}
 	l, err := p.list(ctx, configv1.GroupVersion.WithKind(configv1.ClusterProviderConfigKind), "")

@@ -44,7 +44,7 @@ func configOf(name, spec string) string {
 	if !strings.Contains(spec, "access:") {
 		spec += ", access: [{namespaces: [team]}]"
 	}
-	if !strings.Contains(spec, "cloudflare:") {
+	if !strings.Contains(spec, "SecretRef:") && !strings.Contains(spec, "tsig:") {
 		spec += ", " + token
 	}
 	return object("ClusterProviderConfig", name, "ownerID: test, zones: [{name: example.com}], "+spec)
@@ -155,6 +155,7 @@ func TestSources(t *testing.T) {
 }
 
 func TestSourcesThatCannotBePlanned(t *testing.T) {
+	const server = "rfc2136: {server: dns.example.net, tsig: {keyName: k, secretRef: {namespace: team, name: s, key: k}}}"
 	elsewhere := strings.Replace(token, "{api", "{endpoint: 'https://dns.example.net', api", 1)
 	for name, tc := range map[string]struct {
 		reason string
@@ -164,6 +165,7 @@ func TestSourcesThatCannotBePlanned(t *testing.T) {
 		"NoSources":     {"--config has nothing to show.", scene{asked: true}, fault.InvalidSpec},
 		"Schema":        {"The API server would refuse it.", scene{files: configOf("new", "sources: [{kind: Pod}]")}, fault.InvalidSpec},
 		"Endpoint":      {"A file sends no Secret to a new address.", scene{files: configOf("new", ingresses+", "+elsewhere)}, fault.Forbidden},
+		"Server":        {"Nor a signed request.", scene{files: configOf("new", ingresses+", "+server)}, fault.Forbidden},
 		"KnownEndpoint": {"The cluster's configs call it too.", scene{config: elsewhere, files: configOf("new", ingresses+", "+elsewhere)}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
