@@ -15,7 +15,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"github.com/frontage-io/frontage/test/harness"
 	"github.com/frontage-io/frontage/test/sandbox"
@@ -94,15 +93,10 @@ func (b *bench) externalDNS(t target) error {
 	if err != nil {
 		return err
 	}
-	crd := &unstructured.Unstructured{}
-	text, err1 := os.ReadFile(filepath.Join(filepath.Dir(program), "config/crd/standard/dnsendpoints.externaldns.k8s.io.yaml"))
-	args, err2 := b.externalDNSArgs(t, "crd")
-	if err := errors.Join(err1, err2, yaml.Unmarshal(text, crd),
-		b.Kube.Apply(b.ctx, client.ApplyConfigurationFromUnstructured(crd), client.FieldOwner("bench"), client.ForceOwnership)); err != nil {
+	args, err := b.externalDNSArgs(t, "crd")
+	if err != nil {
 		return err
 	}
-	b.sleep(time.Second)
-
 	stop, err := b.replaceProvider("All records are already up to date", program,
 		[]string{"CF_API_TOKEN=" + b.CloudflareToken, "CLOUDFLARE_BASE_URL=" + b.CloudflareURL}, args...)
 	if err != nil {

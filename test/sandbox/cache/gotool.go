@@ -60,12 +60,11 @@ var (
 		Name: "etcd", title: "etcd",
 		module: "go.etcd.io/etcd/server/v3", program: "etcd",
 	}
-	// ExternalDNS runs in the sandbox and the benchmarks. Its CRD is in the folder "config/crd".
+	// ExternalDNS runs in the sandbox and the benchmarks.
 	ExternalDNS = GoTool{
 		Name: "external-dns", title: "external-dns",
 		module:     "sigs.k8s.io/external-dns",
 		versionVar: "sigs.k8s.io/external-dns/pkg/apis/externaldns.Version",
-		assets:     "config/crd",
 	}
 	// CertManager is cert-manager's controllers and its solver fixture. Its CRDs are in the folder "deploy/crds".
 	// Its module keeps the Go and the libraries of ExternalDNS, so that they are compiled once.
