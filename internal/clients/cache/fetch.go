@@ -2,8 +2,10 @@ package cache
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/frontage-io/frontage/internal/clients/transport"
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
@@ -52,9 +54,11 @@ func Ago(age time.Duration) time.Time { return time.Now().Add(-age) }
 
 // RetryOnce reads, and once more if a vendor that was well fails. Reporting a
 // failure costs a status write for every resource, which one lost reply is not worth.
+// A first read is repeated only if its pages did not fit together, since a command has no later one.
 func RetryOnce[T any](ctx context.Context, last LastFetch, read func() (T, error)) (T, error) {
 	result, err := read()
-	if last.Err != nil || last.at.IsZero() || fault.ClassOf(err) != fault.Unavailable {
+	wasWell := last.Err == nil && (!last.at.IsZero() || errors.Is(err, transport.ErrPartial))
+	if !wasWell || fault.ClassOf(err) != fault.Unavailable {
 		return result, err
 	}
 	select {

@@ -155,9 +155,12 @@ func Unreadable(vendor string) error {
 	return fault.Unavailable.Errorf("the reply from %s is incomplete or not of its API: if this lasts, check the config's endpoint; the call is retried", vendor)
 }
 
+// ErrPartial is in each error of Partial.
+var ErrPartial = errors.New("do not fit together, as when it changes while it is read")
+
 // Partial returns the error for a listing that cannot be shown to be whole.
 func Partial(vendor string) error {
-	return fault.Unavailable.Errorf("the pages of a listing from %s do not fit together, as when it changes while it is read; the call is retried", vendor)
+	return fault.Unavailable.Errorf("the pages of a listing from %s %w; the call is retried", vendor, ErrPartial)
 }
 
 // A Page is a part of a listing.
