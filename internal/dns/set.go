@@ -143,7 +143,7 @@ func (s RRSet) Equal(o RRSet) bool {
 }
 
 // Group joins single records, each given as a set, into one set for each name,
-// type and marker.
+// type and marker. The result takes the place of the records.
 func Group(records []RRSet) []RRSet {
 	type key struct {
 		name   string
@@ -152,7 +152,7 @@ func Group(records []RRSet) []RRSet {
 		marker ownership.Marker
 	}
 	index := make(map[key]int, len(records))
-	sets := make([]RRSet, 0, len(records))
+	sets := records[:0]
 	for _, r := range records {
 		k := key{r.Name, r.Type, r.ID, r.Marker}
 		i, seen := index[k]

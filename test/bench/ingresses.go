@@ -32,6 +32,8 @@ const (
 	newIngresses = 5
 	// restTime is for how long an idle program is measured.
 	restTime = 2 * poll
+	// settleTime lets Go's runtime, which collects garbage at least every two minutes, give back what a burst took.
+	settleTime = 130 * time.Second
 	// otherDomain has the sets that belong to neither program.
 	otherDomain = "other.example.org"
 )
@@ -280,7 +282,7 @@ func (b *bench) addIngresses(p publisher) error {
 
 // atRest counts writes for restTime, and takes the median of the resident size at each second.
 func (b *bench) atRest(p publisher, r *rest) error {
-	b.sleep(poll + poll/2) // For what the writes set off.
+	b.sleep(settleTime)
 	before, err := b.writesWithIngresses()
 	if err != nil {
 		return err

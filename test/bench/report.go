@@ -96,6 +96,7 @@ func (rs results) print(w io.Writer) {
 	gc := rs["groups-cloudflare"]
 	row("groups-cloudflare", f("Cloudflare calls to create %d sets in %d groups", gc.Groups*gc.GroupSets, gc.Groups),
 		f("%d, %d throttled", gc.Calls, gc.Throttled), "", "≤ 400, none throttled", gc.Calls <= 400 && gc.Throttled == 0)
+	row("groups-cloudflare", "Their peak memory", f("%d MiB", gc.PeakMiB), "", "≤ 400 MiB", gc.PeakMiB <= 400)
 	in := rs["ingresses"]
 	ours, theirs := in.Ours, in.Theirs
 	ifRun := func(figure, otherwise string) string {
@@ -109,11 +110,12 @@ func (rs results) print(w io.Writer) {
 		ours.Empty, theirs.Empty, "external-dns", 1)
 	timed("ingresses", f("The same, in a zone that holds %d other sets", in.OtherSets), ours.Crowded, theirs.Crowded, "external-dns", 0.05)
 	added := func(with, without int) string { return f("%d MiB (%d less %d)", with-without, with, without) }
-	row("ingresses", f("Memory that %d Ingresses add", in.Ingresses), added(ours.With.ResidentMiB, ours.Without.ResidentMiB),
+	row("ingresses", f("Memory that %d Ingresses add, at rest", in.Ingresses), added(ours.With.ResidentMiB, ours.Without.ResidentMiB),
 		ifRun(added(theirs.With.ResidentMiB, theirs.Without.ResidentMiB), notRun), "≤ 0.5 ×",
 		2*(ours.With.ResidentMiB-ours.Without.ResidentMiB) <= theirs.With.ResidentMiB-theirs.Without.ResidentMiB)
 	row("ingresses", "The same, at the peak", added(ours.With.PeakMiB, ours.Without.PeakMiB),
-		ifRun(added(theirs.With.PeakMiB, theirs.Without.PeakMiB), notRun), "", true)
+		ifRun(added(theirs.With.PeakMiB, theirs.Without.PeakMiB), notRun), "≤ 0.5 ×",
+		2*(ours.With.PeakMiB-ours.Without.PeakMiB) <= theirs.With.PeakMiB-theirs.Without.PeakMiB)
 	row("ingresses", f("Their Kubernetes writes in %.0f idle seconds", restTime.Seconds()), f("%d", ours.With.Writes),
 		ifRun(f("%d", theirs.With.Writes), ""), "0", ours.With.Writes == 0)
 	xr := rs["composites"]
