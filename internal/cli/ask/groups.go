@@ -51,22 +51,13 @@ func (w *way) editOf(group dnsv1.JournalObject, s story, config providerconfig.R
 	return e
 }
 
-func (e *groupEdit) put(s story, r *dnsv1.Record) { e.sets[s.String()] = new(groupRecord(r)) }
+func (e *groupEdit) put(s story, r *dnsv1.Record) { e.sets[s.String()] = new(export.GroupRecord(r)) }
 
 // remove spares a set that is put back.
 func (e *groupEdit) remove(s story) {
 	if e.sets[s.String()] == nil {
 		e.sets[s.String()] = nil
 	}
-}
-
-func groupRecord(r *dnsv1.Record) dnsv1.GroupRecord {
-	p := r.ForProvider
-	set := dnsv1.GroupRecord{Name: string(p.Name), Type: p.Type, TTL: p.TTL, Values: p.Values, Ownership: p.Ownership, Adopt: p.Adopt, Cloudflare: p.Cloudflare}
-	if p.Route53 != nil {
-		set.Route53 = &p.Route53.Route53Settings
-	}
-	return set
 }
 
 // nameIn is nameOf for a set of a group's records. One that cannot be read matches none.
@@ -206,7 +197,7 @@ func (e *groupEdit) filed(g *dnsv1.RecordGroup) (records []dnsv1.GroupRecord, _ 
 		if set.NoTTL {
 			r.ForProvider.TTL = nil
 		}
-		records = append(records, groupRecord(r))
+		records = append(records, export.GroupRecord(r))
 	}
 	return records, nil
 }

@@ -7,6 +7,7 @@ import (
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli/export"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/source/record"
 	"github.com/frontage-io/frontage/internal/journal"
 	"github.com/frontage-io/frontage/internal/lookup"
 	"github.com/frontage-io/frontage/internal/ownership"
@@ -152,12 +153,7 @@ func rrset(name string, s dnsv1.JournalSet) dns.RRSet {
 	if r == nil {
 		return set
 	}
-	set.ID, set.Vendor.Routing = r.SetIdentifier, dns.Routing{Failover: r.Failover, HealthCheckID: r.HealthCheckID}
-	if r.Weight != nil {
-		set.Vendor.Routing.Policy, set.Vendor.Routing.Weight = dns.Weighted, *r.Weight
-	} else if r.Failover != "" {
-		set.Vendor.Routing.Policy = dns.Failover
-	}
+	set.ID, set.Vendor.Routing = r.SetIdentifier, record.RoutingOf(*r)
 	if r.Alias != nil {
 		set.Vendor.Alias = dns.Alias{ZoneID: r.Alias.HostedZoneID, EvaluateHealth: r.Alias.EvaluateTargetHealth}
 	}

@@ -13,9 +13,11 @@ import (
 	"go.yaml.in/yaml/v3"
 	"k8s.io/utils/ptr"
 
+	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/externaldns"
+	"github.com/frontage-io/frontage/internal/dns/source/record"
 	"github.com/frontage-io/frontage/internal/dns/zonefile"
 	"github.com/frontage-io/frontage/internal/fault"
 )
@@ -197,14 +199,8 @@ func (f endpointReader) setProperty(e *zonefile.Entry, into *externaldns.Propert
 }
 
 func vendorSettings(p externaldns.Properties, t dns.Type) dns.VendorSettings {
-	x := dns.VendorSettings{
+	return dns.VendorSettings{
 		Proxied: ptr.Deref(p.Proxied, false) && zonefile.Proxiable(t), Comment: ptr.Deref(p.Comment, ""), Tags: dns.CanonicalTags(p.Tags),
-		Routing: dns.Routing{Weight: ptr.Deref(p.Weight, 0), Failover: p.Failover, HealthCheckID: p.HealthCheckID},
+		Routing: record.RoutingOf(dnsv1.Route53Settings{Weight: p.Weight, Failover: p.Failover, HealthCheckID: p.HealthCheckID}),
 	}
-	if p.Weight != nil {
-		x.Routing.Policy = dns.Weighted
-	} else if p.Failover != "" {
-		x.Routing.Policy = dns.Failover
-	}
-	return x
 }

@@ -129,9 +129,17 @@ func (x *export) recordGroup(name string, records []*dnsv1.Record) *dnsv1.Record
 	return g
 }
 
+// groupRecord leaves adopt to the group.
 func (x *export) groupRecord(r *dnsv1.Record) dnsv1.GroupRecord {
+	set := GroupRecord(r)
+	set.Name, set.Adopt = relative(set.Name, x.zone), ""
+	return set
+}
+
+// GroupRecord returns a Record's set as a group has it.
+func GroupRecord(r *dnsv1.Record) dnsv1.GroupRecord {
 	p := r.ForProvider
-	set := dnsv1.GroupRecord{Name: relative(string(p.Name), x.zone), Type: p.Type, TTL: p.TTL, Values: p.Values, Cloudflare: p.Cloudflare}
+	set := dnsv1.GroupRecord{Name: string(p.Name), Type: p.Type, TTL: p.TTL, Values: p.Values, Ownership: p.Ownership, Adopt: p.Adopt, Cloudflare: p.Cloudflare}
 	if p.Route53 != nil {
 		set.Route53 = &p.Route53.Route53Settings
 	}

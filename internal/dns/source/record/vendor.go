@@ -60,13 +60,7 @@ func addRoute53(spec *plan.Spec, r *dnsv1.Route53Record, z backend.Zone) error {
 	if !z.Capabilities.Route53 {
 		return unsupported("route53", z)
 	}
-	routing := dns.Routing{Weight: ptr.Deref(r.Weight, 0), Failover: r.Failover, HealthCheckID: r.HealthCheckID}
-	if r.Weight != nil {
-		routing.Policy = dns.Weighted
-	} else if r.Failover != "" {
-		routing.Policy = dns.Failover
-	}
-	spec.Set.Vendor.Routing = routing
+	spec.Set.Vendor.Routing = RoutingOf(r.Route53Settings)
 	if r.Alias == nil {
 		return nil
 	}
@@ -77,6 +71,17 @@ func addRoute53(spec *plan.Spec, r *dnsv1.Route53Record, z backend.Zone) error {
 	spec.Set.Values = []dns.Value{{Text: target}}
 	spec.Set.Vendor.Alias = dns.Alias{ZoneID: cmp.Or(r.Alias.HostedZoneID, z.ID), EvaluateHealth: r.Alias.EvaluateTargetHealth}
 	return nil
+}
+
+// RoutingOf returns the routing that some settings ask for.
+func RoutingOf(r dnsv1.Route53Settings) dns.Routing {
+	routing := dns.Routing{Weight: ptr.Deref(r.Weight, 0), Failover: r.Failover, HealthCheckID: r.HealthCheckID}
+	if r.Weight != nil {
+		routing.Policy = dns.Weighted
+	} else if r.Failover != "" {
+		routing.Policy = dns.Failover
+	}
+	return routing
 }
 
 func route53Status(s dns.RRSet) *dnsv1.Route53Settings {
