@@ -14,8 +14,9 @@ FROM ?= $(shell cat tools/compat/released)
 # A revision whose APIs make lint compares with, in place of the release. See docs/compatibility.md.
 BASE ?=
 
-# Real programs that make up adds to the sandbox: cert-manager.
-WITH ?=
+# Real programs that make up adds to the sandbox: any of ADD_ONS.
+ADD_ONS := cert-manager cluster-api flux
+WITH    ?=
 
 # Extra flags for go test, such as TESTFLAGS='-run TestDrift -v'.
 TESTFLAGS ?=
@@ -51,7 +52,7 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down xpkg xpkg-push release generate lint test test-unit test-e2e test-peers test-release soak fuzz bench clean FORCE
+.PHONY: help demo up down fetch xpkg xpkg-push release generate lint test test-unit test-e2e test-peers test-release soak fuzz bench clean FORCE
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-13s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -65,6 +66,9 @@ up: $(BIN)/sandbox ## Start the sandbox, or bring it up to date with the code (W
 # This uses the program that is running, so it works while the code does not compile.
 down: ## Stop the sandbox.
 	@if [ -x .sandbox/build/sandbox ]; then .sandbox/build/sandbox down; fi
+
+fetch: $(BIN)/sandbox ## Fetch and build the sandbox's programs ahead of their first use (WITH).
+	@$< fetch --with=$(call quoted,WITH)
 
 xpkg: $(BIN)/xpkg ## Build the packages into _output/ (REGISTRY, VERSION, ARCHS).
 	@$(XPKG) --archs=$(call quoted,ARCHS)
@@ -97,8 +101,8 @@ test-e2e: $(BIN)/sandbox ## Run the end-to-end tests, in a sandbox of their own.
 	$(GO) build ./cmd/...
 	go test -count=1 -timeout=60m $(TESTFLAGS) ./test/e2e
 
-test-peers: $(BIN)/sandbox ## Test with the real cert-manager and pebble, in a sandbox of their own.
-	@$< fetch --with=cert-manager
+test-peers: $(BIN)/sandbox ## Test with the real cert-manager, Cluster API and Flux, in a sandbox of their own.
+	@$< fetch --with='$(ADD_ONS)'
 	$(GO) build ./cmd/...
 	go test -count=1 -timeout=30m $(TESTFLAGS) ./test/peers
 

@@ -35,13 +35,14 @@ type Sandbox struct {
 	Config *rest.Config
 	Kube   client.WithWatch
 
-	dir string
+	dir  string
+	stop func(context.Context) error
 }
 
 // Start starts a sandbox of its own, which ends with this process. Its logs
-// stay in _output/<name>. It also has the peers that with names.
-func Start(ctx context.Context, name string, progress io.Writer, with ...string) (*Sandbox, error) {
-	return start(ctx, name, sandbox.Options{Progress: progress, With: with})
+// stay in _output/<name>.
+func Start(ctx context.Context, name string, progress io.Writer) (*Sandbox, error) {
+	return start(ctx, name, sandbox.Options{Progress: progress})
 }
 
 // StartEmpty is Start for a sandbox in which Frontage is not installed.
@@ -56,6 +57,7 @@ func start(ctx context.Context, name string, o sandbox.Options) (*Sandbox, error
 		return nil, err
 	}
 	s := &Sandbox{Root: root, dir: filepath.Join(root, "_output", name)}
+	s.stop = func(ctx context.Context) error { return sandbox.Down(ctx, s.dir) }
 	if err := s.Stop(ctx); err != nil {
 		return nil, err
 	}
@@ -68,17 +70,36 @@ func start(ctx context.Context, name string, o sandbox.Options) (*Sandbox, error
 	if err := os.Setenv("DEFAULT_ENDPOINTS", s.DefaultEndpoints); err != nil {
 		return nil, err
 	}
+	return s, s.connect()
+}
+
+func (s *Sandbox) connect() (err error) {
 	s.Config, err = clientcmd.BuildConfigFromFlags("", s.Kubeconfig)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.Config.QPS, s.Config.WarningHandler = -1, rest.NoWarnings{}
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), apis.AddToScheme(scheme)); err != nil {
-		return nil, err
+		return err
 	}
 	s.Kube, err = client.NewWithWatch(s.Config, client.Options{Scheme: scheme})
-	return s, err
+	return err
+}
+
+// Add gives the sandbox add-ons, such as sandbox.Flux, unless it has them.
+func (s *Sandbox) Add(ctx context.Context, progress io.Writer, addOns ...string) error {
+	return sandbox.Add(ctx, sandbox.Options{Root: s.Root, Dir: s.dir, Progress: progress, With: addOns})
+}
+
+// StartSibling starts a second management cluster on the same vendors. It has no add-ons until they are added to it.
+func (s *Sandbox) StartSibling(ctx context.Context, name string) (*Sandbox, error) {
+	started, err := sandbox.StartSibling(ctx, s.dir, name)
+	if err != nil {
+		return nil, err
+	}
+	sibling := &Sandbox{Env: &started.Env, Root: s.Root, dir: started.Dir, stop: started.Stop}
+	return sibling, sibling.connect()
 }
 
 // SolverFixture is that of package sandbox, for this one.
@@ -87,7 +108,7 @@ func (s *Sandbox) SolverFixture(ctx context.Context, namespace, name, zone strin
 }
 
 // Stop ends the sandbox.
-func (s *Sandbox) Stop(ctx context.Context) error { return sandbox.Down(ctx, s.dir) }
+func (s *Sandbox) Stop(ctx context.Context) error { return s.stop(ctx) }
 
 func findRoot() (string, error) {
 	dir, err := os.Getwd()

@@ -16,7 +16,22 @@ import (
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/test/harness"
+	"github.com/frontage-io/frontage/test/sandbox"
 )
+
+// platform gives each team its own names on BIND, and has the brake hold every deletion that it judges.
+const platform = `kubectl patch clusterproviderconfig bind --type=merge --patch='
+spec:
+  deletionBrake: {enabled: true, minimum: 0, percent: 0}
+  access:
+  - {namespaces: ["team-*"], hostnames: ["{namespace}.example.org", "*.{namespace}.example.org"]}
+  - {namespaces: ["solo-*"], hostnames: ["{namespace}.example.org"], recordTypes: [A]}'`
+
+func newCertificateTeam(t *testing.T, ns string) team {
+	t.Helper()
+	team{T: t}.shell(platform)
+	return newTeam(t, ns, sandbox.CertManager)
+}
 
 // request asks the ClusterIssuer for a certificate in the Secret tls.
 func (tm team) request(names string) {
@@ -111,7 +126,7 @@ func (tm team) delegate(target string) {
 }
 
 func TestANameAndItsWildcard(t *testing.T) {
-	tm := newTeam(t, "team-a")
+	tm := newCertificateTeam(t, "team-a")
 	tm.request(`team-a.example.org, "*.team-a.example.org"`)
 	tm.presented("_acme-challenge.team-a.example.org")
 	tm.issued("*.team-a.example.org", "team-a.example.org")
@@ -119,7 +134,7 @@ func TestANameAndItsWildcard(t *testing.T) {
 }
 
 func TestTheGuidesIngress(t *testing.T) {
-	tm := newTeam(t, "solo-shop")
+	tm := newCertificateTeam(t, "solo-shop")
 	blocks, err := harness.Blocks(filepath.Join(box.Root, "docs", "guides", "certificates.md"))
 	tm.must(err)
 	for _, b := range blocks {
@@ -132,7 +147,7 @@ func TestTheGuidesIngress(t *testing.T) {
 }
 
 func TestADelegatedChallenge(t *testing.T) {
-	tm := newTeam(t, "team-delegated")
+	tm := newCertificateTeam(t, "team-delegated")
 	tm.delegate("proof.acme.team-delegated.example.org")
 	tm.request("team-delegated.example.org")
 	tm.presented("proof.acme.team-delegated.example.org")
@@ -141,6 +156,7 @@ func TestADelegatedChallenge(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	need(t, sandbox.CertManager)
 	t.Parallel()
 	type args struct{ name, delegate string }
 	for ns, tc := range map[string]struct {
@@ -154,7 +170,7 @@ func TestRefusals(t *testing.T) {
 			"is delegated to _acme-challenge.team-other.example.org, and needs that name too"},
 	} {
 		t.Run(ns, func(t *testing.T) {
-			tm := newTeam(t, ns)
+			tm := newCertificateTeam(t, ns)
 			if tc.args.delegate != "" {
 				tm.delegate(tc.args.delegate)
 			}
@@ -210,7 +226,7 @@ func (tm team) present(key string) {
 // The fixture does not try again after a failure, so nothing is broken until it has passed.
 // The other tests' certificates are then under way, and must be issued even so.
 func TestTheFixtureAndThenFailures(t *testing.T) {
-	tm := newTeam(t, "solo-solver")
+	tm := newCertificateTeam(t, "solo-solver")
 	const name = "solo-solver.example.org"
 	step := func(title string, run func(team)) {
 		t.Run(title, func(t *testing.T) {
@@ -245,7 +261,7 @@ func TestTheFixtureAndThenFailures(t *testing.T) {
 }
 
 func TestRights(t *testing.T) {
-	tm := newTeam(t, "team-rights")
+	tm := newCertificateTeam(t, "team-rights")
 	const record = `{apiVersion: dns.frontage.m.crossplane.io/v1alpha1, kind: Record, metadata: {name: %s}, spec: {
 		providerConfigRef: {kind: ClusterProviderConfig, name: bind}, forProvider: {name: $NS.example.org, type: A, values: [192.0.2.1]}}}`
 	const solver = `kubectl -n "$NS" --as=system:serviceaccount:crossplane-system:frontage-acme-solver `
@@ -271,7 +287,7 @@ func TestRights(t *testing.T) {
 }
 
 func TestNamespacesAreStillDeleted(t *testing.T) {
-	tm := newTeam(t, "team-gone")
+	tm := newCertificateTeam(t, "team-gone")
 	tm.request("team-gone.example.org")
 	tm.presented("_acme-challenge.team-gone.example.org")
 	tm.shell(`kubectl delete namespace "$NS" --timeout=6m`)

@@ -7,23 +7,15 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/frontage-io/frontage/test/harness"
-	"github.com/frontage-io/frontage/test/sandbox"
 )
 
 // patience bounds each wait. It is no measure of speed.
 const patience = 8 * time.Minute
-
-// platform gives each team its own names on BIND, and has the brake hold every deletion that it judges.
-const platform = `kubectl patch clusterproviderconfig bind --type=merge --patch='
-spec:
-  deletionBrake: {enabled: true, minimum: 0, percent: 0}
-  access:
-  - {namespaces: ["team-*"], hostnames: ["{namespace}.example.org", "*.{namespace}.example.org"]}
-  - {namespaces: ["solo-*"], hostnames: ["{namespace}.example.org"], recordTypes: [A]}'`
 
 var box *harness.Sandbox
 
@@ -35,10 +27,7 @@ func TestMain(m *testing.M) {
 	flag.Parse()
 	ctx := context.Background()
 	var err error
-	box, err = harness.Start(ctx, "peers", os.Stderr, sandbox.CertManager)
-	if err == nil {
-		err = box.Shell(ctx, box.Root, platform).Run()
-	}
+	box, err = harness.Start(ctx, "peers", os.Stderr)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
@@ -60,8 +49,25 @@ type team struct {
 	ns string
 }
 
-func newTeam(t *testing.T, ns string) team {
+// added has a function for each add-on, which adds it once.
+var added sync.Map
+
+// need adds add-ons on first use, so that a run of some tests starts only theirs.
+// A test calls it before it becomes parallel, so that no test runs while kinds are being installed.
+func need(t *testing.T, addOns ...string) {
 	t.Helper()
+	for _, name := range addOns {
+		add, _ := added.LoadOrStore(name, sync.OnceValue(func() error { return box.Add(t.Context(), os.Stderr, name) }))
+		if err := add.(func() error)(); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// newTeam makes the test parallel.
+func newTeam(t *testing.T, ns string, addOns ...string) team {
+	t.Helper()
+	need(t, addOns...)
 	t.Parallel()
 	tm := team{t, ns}
 	tm.shell(`kubectl create namespace "$NS"`)

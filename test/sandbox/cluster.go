@@ -29,8 +29,8 @@ type cluster struct {
 	kube       *controlplane.ControlPlane
 	crossplane *crossplane.Crossplane
 	kubelet    *kubelet.Kubelet
-	// certManager is nil unless it was asked for.
-	certManager *certManager
+	// addOns are those that have started, by name.
+	addOns map[string]*installation
 }
 
 // startCluster starts an empty cluster with Crossplane, unless one is running.
@@ -47,7 +47,7 @@ func (s *supervisor) startCluster(ctx context.Context) error {
 		Programs: s.tools.kubernetes,
 		Etcd:     s.tools.etcd,
 		Dir:      s.run("cluster", "kubernetes"),
-		LogDir:   s.logs(),
+		LogDir:   s.env.LogDir,
 	})
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (s *supervisor) startCluster(ctx context.Context) error {
 		Core:   s.tools.core,
 		CLI:    s.tools.cli,
 		Dir:    s.run("cluster", "crossplane"),
-		LogDir: s.logs(),
+		LogDir: s.env.LogDir,
 		Env:    proxyEnv(s.functionProxy),
 	})
 	if err != nil {
@@ -69,10 +69,10 @@ func (s *supervisor) startCluster(ctx context.Context) error {
 		return err
 	}
 
-	s.cluster.Store(&cluster{kube: kube, crossplane: xp, kubelet: kubelet.Start(kube, kubelet.Options{
+	s.cluster.Store(&cluster{kube: kube, crossplane: xp, addOns: map[string]*installation{}, kubelet: kubelet.Start(kube, kubelet.Options{
 		Registry:         s.registryAddr,
 		Dir:              s.run("cluster", "pods"),
-		LogDir:           s.logs(),
+		LogDir:           s.env.LogDir,
 		ProviderDefaults: []string{"POLL=10s", "DEFAULT_ENDPOINTS=" + s.env.DefaultEndpoints},
 		Env:              proxyEnv(s.refusingProxy),
 		ExternalDNS:      func(ctx context.Context) (string, error) { return ExternalDNS(ctx, s.root, os.Stderr) },
@@ -81,7 +81,7 @@ func (s *supervisor) startCluster(ctx context.Context) error {
 }
 
 // install brings the cluster to the newest packages in the registry, with their
-// prerequisites and a healthy config for each vendor.
+// prerequisites, a healthy config for each vendor, and the add-ons.
 func (s *supervisor) install(ctx context.Context) error {
 	c := s.cluster.Load()
 	if c == nil {
@@ -123,12 +123,10 @@ func (s *supervisor) install(ctx context.Context) error {
 			return err
 		}
 	}
-	solverImage, err := s.solverImage()
-	if err == nil && solverImage != "" {
-		err = s.installCertManager(ctx, c, solverImage)
-	}
-	if err != nil {
-		return err
+	for _, name := range s.with {
+		if err := s.add(ctx, name); err != nil {
+			return err
+		}
 	}
 	slog.Info("Ready")
 	return nil
@@ -148,8 +146,8 @@ func (s *supervisor) stopCluster() {
 	if c := s.cluster.Swap(nil); c != nil {
 		// The provider goes first, so that it does nothing more at a vendor.
 		c.kubelet.Stop()
-		if c.certManager != nil {
-			c.certManager.stop()
+		for _, in := range c.addOns {
+			in.stop()
 		}
 		c.crossplane.Stop()
 		c.kube.Stop()

@@ -35,9 +35,16 @@ func (s *supervisor) control(ctx context.Context) http.Handler {
 
 	// A rebuild goes on if its caller hangs up, or there would be no cluster.
 	mux.Handle("POST /cluster/rebuild", s.change(func(context.Context) error { return s.rebuildCluster(ctx) }))
-	// These two are the steps of Up.
+	// These three are the steps of Up.
 	mux.Handle("POST /cluster/start", s.change(s.startCluster))
 	mux.Handle("POST /cluster/install", s.change(s.install))
+	mux.Handle("POST /cluster/add/{name}", s.changeNamed(s.add))
+	// These two are for a sibling.
+	mux.Handle("POST /siblings/{name}", s.changeNamed(func(_ context.Context, name string) error { return s.openSibling(ctx, name) }))
+	mux.Handle("POST /cluster/stop", s.change(func(context.Context) error {
+		s.stopCluster()
+		return nil
+	}))
 	return mux
 }
 
@@ -59,6 +66,13 @@ func (s *supervisor) change(do func(context.Context) error) handler {
 			return err
 		}
 		return do(r.Context())
+	}
+}
+
+// changeNamed is change for a path that has a {name}.
+func (s *supervisor) changeNamed(do func(context.Context, string) error) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		return s.change(func(ctx context.Context) error { return do(ctx, r.PathValue("name")) })(w, r)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 type Env struct {
 	// Kubeconfig is the path of an admin's kubeconfig. It survives a rebuild.
 	Kubeconfig string
-	// BinDir holds kubectl, crossplane, frontage, kubectl-frontage, dig and nsupdate.
+	// BinDir holds kubectl, crossplane, frontage, kubectl-frontage, dig and nsupdate, and with ClusterAPI also clusterctl.
 	BinDir string
 	// LogDir holds a log for each program, such as provider.log.
 	LogDir string
@@ -23,6 +23,8 @@ type Env struct {
 	ControlURL string
 	// Registry is the OCI registry and path that the packages are pushed to.
 	Registry string
+	// GitURL is a repository that anybody may push to, once the sandbox has Flux.
+	GitURL string
 	// DefaultEndpoints is the DEFAULT_ENDPOINTS that leads the provider and the
 	// command line to the simulators, in place of any public API.
 	DefaultEndpoints string

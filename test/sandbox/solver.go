@@ -50,24 +50,28 @@ func publishSolver(ctx context.Context, o Options, b xpkg.Builder) error {
 }
 
 // installSolver applies the solver's manifest, and does the work of kube-proxy and of cert-manager's CA injector.
-func (s *supervisor) installSolver(ctx context.Context, c *cluster, image string) error {
-	manifest, err := xpkg.SolverManifest(s.root, image)
+func installSolver(ctx context.Context, in *installation) error {
+	image, err := in.solverImage()
+	if err != nil || image == "" {
+		return cmp.Or(err, errors.New("its image has not been pushed; run make up WITH="+CertManager))
+	}
+	manifest, err := xpkg.SolverManifest(in.root, image)
 	if err != nil {
 		return err
 	}
 	var apiService, injected string
 	// The certificate comes from the first pass, and its CA goes into a later one.
-	return proc.Poll(ctx, peerTimeout, func(ctx context.Context) error {
+	return proc.Poll(ctx, addOnTimeout, func(ctx context.Context) error {
 		var serving corev1.Secret
-		unissued := c.kube.Get(ctx, client.ObjectKey{Namespace: crossplane.Namespace, Name: "frontage-acme-solver-tls"}, &serving)
+		unissued := in.kube.Get(ctx, client.ObjectKey{Namespace: crossplane.Namespace, Name: "frontage-acme-solver-tls"}, &serving)
 		if ca := base64.StdEncoding.EncodeToString(serving.Data["ca.crt"]); apiService == "" || ca != injected {
-			err := c.kube.ApplyYAML(ctx, manifest, func(u *unstructured.Unstructured) {
+			err := in.kube.ApplyYAML(ctx, manifest, func(u *unstructured.Unstructured) {
 				switch spec, _ := u.Object["spec"].(map[string]any); u.GetKind() {
 				case "Service":
 					u.Object["spec"] = map[string]any{"type": "ExternalName", "externalName": "localhost"}
 				case "APIService":
 					apiService, spec["caBundle"] = u.GetName(), ca
-					_ = unstructured.SetNestedField(spec, int64(s.solverPort), "service", "port") // The API server refuses a service that is no map.
+					_ = unstructured.SetNestedField(spec, int64(in.solverPort), "service", "port") // The API server refuses a service that is no map.
 				}
 			})
 			if err != nil {
@@ -76,7 +80,7 @@ func (s *supervisor) installSolver(ctx context.Context, c *cluster, image string
 			}
 			injected = ca
 		}
-		return cmp.Or(unissued, c.kubelet.SolverRuns(image), holds(ctx, c.kube, "apiregistration.k8s.io/v1", "APIService", apiService, "Available"))
+		return cmp.Or(unissued, in.kubelet.SolverRuns(image), holds(ctx, in.kube, "apiregistration.k8s.io/v1", "APIService", apiService, "Available"))
 	})
 }
 

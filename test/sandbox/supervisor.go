@@ -21,19 +21,28 @@ import (
 	"github.com/frontage-io/frontage/test/sandbox/controlplane"
 )
 
-// supervisor owns a sandbox's processes and servers.
-type supervisor struct {
-	root string
-	layout
-	tools    tools
-	env      Env
-	vendors  []vendor
-	identity controlplane.Identity
-
+// shared is what a supervisor has in common with its siblings.
+type shared struct {
+	root    string
+	tools   tools
+	vendors []vendor
 	// registryAddr is the registry's host:port.
 	registryAddr string
-	// The proxies are the only way out for Crossplane and for the packages.
-	functionProxy, refusingProxy string
+	// refusingProxy is the only way out for the packages and the add-ons.
+	refusingProxy string
+	// repository is the folder of the Git repository.
+	repository string
+}
+
+// supervisor owns a sandbox's processes and servers.
+type supervisor struct {
+	shared
+	layout
+	env      Env
+	identity controlplane.Identity
+
+	// functionProxy is the only way out for Crossplane.
+	functionProxy string
 	// solverPort stands for the solver's Service.
 	solverPort int
 
@@ -43,6 +52,8 @@ type supervisor struct {
 	// changing is held while the cluster is started, changed or stopped.
 	changing sync.Mutex
 	cluster  atomic.Pointer[cluster]
+	// with names the add-ons that every cluster gets.
+	with []string
 }
 
 // Supervise is the supervisor process, which Up starts. It runs until ctx ends,
@@ -53,7 +64,7 @@ func Supervise(ctx context.Context, root, dir, generation string, lifeline io.Re
 	defer cancel()
 	go followLifeline(lifeline, cancel)
 
-	s := &supervisor{root: root, layout: layout(dir)}
+	s := &supervisor{shared: shared{root: root}, layout: layout(dir)}
 	lock, err := s.claim()
 	if err != nil {
 		return err
@@ -69,21 +80,25 @@ func Supervise(ctx context.Context, root, dir, generation string, lifeline io.Re
 		}
 	}
 	cancel()
-	s.changing.Lock()
-	defer s.changing.Unlock()
-	s.stopCluster()
-	for _, cleanUp := range slices.Backward(s.cleanUps) {
-		cleanUp()
-	}
+	s.stop()
 	if abandoned(lock) {
 		return err // What is in the folder now is another sandbox's.
 	}
 	return errors.Join(err, s.clear())
 }
 
+func (s *supervisor) stop() {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	s.stopCluster()
+	for _, cleanUp := range slices.Backward(s.cleanUps) {
+		cleanUp()
+	}
+}
+
 // start starts all that survives a rebuild of the cluster.
 func (s *supervisor) start(ctx context.Context, generation string) error {
-	s.env = Env{Kubeconfig: s.run("kubeconfig"), BinDir: s.bin(), LogDir: s.logs()}
+	s.env = Env{BinDir: s.bin(), LogDir: s.logs()}
 	var err error
 	s.tools, err = fetchTools(ctx, s.root, os.Stderr)
 	if err != nil {
@@ -98,23 +113,14 @@ func (s *supervisor) start(ctx context.Context, generation string) error {
 		return err
 	}
 	s.env.Registry = s.registryAddr + "/frontage-io"
-	s.functionProxy, err = s.serve(ctx, proxy(s.functionAddr))
-	if err != nil {
-		return err
-	}
 	s.refusingProxy, err = s.serve(ctx, http.HandlerFunc(refuse))
 	if err != nil {
 		return err
 	}
-	if err := s.forwardToSolver(ctx); err != nil {
-		return err
-	}
-	s.identity, err = controlplane.NewIdentity(s.env.Kubeconfig)
-	if err != nil {
+	if err := s.serveGit(ctx); err != nil {
 		return err
 	}
 
-	variables := map[string]string{}
 	var endpoints []string
 	for _, startVendor := range vendors {
 		v, err := startVendor(ctx, s)
@@ -122,28 +128,48 @@ func (s *supervisor) start(ctx context.Context, generation string) error {
 			return err
 		}
 		s.vendors = append(s.vendors, v)
-		maps.Copy(variables, v.variables)
 		if v.endpoint != "" {
 			endpoints = append(endpoints, v.name+"="+v.endpoint)
 		}
 		endpoints = append(endpoints, v.moreEndpoints...)
 	}
 	s.env.DefaultEndpoints = strings.Join(endpoints, ";")
+	return s.open(ctx, generation)
+}
+
+// open makes what belongs to this supervisor's clusters alone, and says how to reach them.
+func (s *supervisor) open(ctx context.Context, generation string) (err error) {
+	s.functionProxy, err = s.serve(ctx, proxy(s.functionAddr))
+	if err != nil {
+		return err
+	}
+	if err := s.forwardToSolver(ctx); err != nil {
+		return err
+	}
+	s.env.Kubeconfig = s.run("kubeconfig")
+	s.identity, err = controlplane.NewIdentity(s.env.Kubeconfig)
+	if err != nil {
+		return err
+	}
 	controlAddr, err := s.serve(ctx, s.control(ctx))
 	if err != nil {
 		return err
 	}
 	s.env.ControlURL = "http://" + controlAddr
 
-	maps.Copy(variables, map[string]string{
+	variables := map[string]string{
 		"DEFAULT_ENDPOINTS":   s.env.DefaultEndpoints,
 		"KUBECONFIG":          s.env.Kubeconfig,
 		"KUBECACHEDIR":        s.run("kubectl"),
 		"SANDBOX_CONTROL_URL": s.env.ControlURL,
 		"SANDBOX_REGISTRY":    s.env.Registry,
 		"SANDBOX_LOG_DIR":     s.env.LogDir,
-	})
-	if err := os.WriteFile(s.envFile(), script(s.bin(), variables), 0o600); err != nil {
+		"SANDBOX_GIT_URL":     s.env.GitURL,
+	}
+	for _, v := range s.vendors {
+		maps.Copy(variables, v.variables)
+	}
+	if err := os.WriteFile(s.envFile(), script(s.env.BinDir, variables), 0o600); err != nil {
 		return err
 	}
 	return s.writeState(state{Env: s.env, Generation: generation})

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -25,25 +24,18 @@ type tools struct {
 // so too, but leaves external-dns until a Deployment needs it. Fetch is for
 // taking those minutes out of a test's time limit.
 func Fetch(ctx context.Context, root string, progress io.Writer, with ...string) error {
+	wanted, err := addOnsNamed(with...)
+	if err != nil {
+		return err
+	}
 	if _, err := fetchTools(ctx, root, progress); err != nil {
 		return err
 	}
 	if _, err := ExternalDNS(ctx, root, progress); err != nil {
 		return err
 	}
-	return fetchPeers(ctx, root, with, progress)
-}
-
-func fetchPeers(ctx context.Context, root string, peers []string, progress io.Writer) error {
-	for _, peer := range peers {
-		if peer != CertManager {
-			return fmt.Errorf("the sandbox has no peer named %q: WITH takes %s", peer, CertManager)
-		}
-		if _, err := fetchCertManager(ctx, root, progress); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err = fetchAddOns(ctx, root, progress, wanted...)
+	return err
 }
 
 // ExternalDNS returns the path of the pinned external-dns, building it if need be.

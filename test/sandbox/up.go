@@ -6,6 +6,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -38,7 +40,7 @@ type Options struct {
 	// Empty stops short of Frontage: the sandbox has Crossplane, the registry and
 	// the vendors, but nothing is pushed or installed.
 	Empty bool
-	// With names the peers to add, such as CertManager. A running sandbox keeps those that it has.
+	// With names the add-ons, such as CertManager. A running sandbox keeps those that it has.
 	With []string
 }
 
@@ -79,7 +81,7 @@ func Up(ctx context.Context, o Options) (*Env, error) {
 
 func up(ctx context.Context, o Options) (*Env, error) {
 	l := layout(o.Dir)
-	if err := fetchPeers(ctx, o.Root, o.With, o.Progress); err != nil {
+	if err := o.fetchAddOns(ctx); err != nil {
 		return nil, err
 	}
 	tools, err := fetchTools(ctx, o.Root, o.Progress)
@@ -87,7 +89,7 @@ func up(ctx context.Context, o Options) (*Env, error) {
 		return nil, err
 	}
 	fmt.Fprintln(o.Progress, "Compiling Frontage")
-	builder := xpkg.Builder{Root: o.Root, Out: l.build(), Version: version, Archs: []string{runtime.GOARCH}, CLI: tools.cli}
+	builder := o.builder(tools)
 	if !o.Empty {
 		if err := builder.Compile(ctx); err != nil {
 			return nil, err
@@ -122,6 +124,18 @@ func up(ctx context.Context, o Options) (*Env, error) {
 	return env, nil
 }
 
+func (o Options) fetchAddOns(ctx context.Context) error {
+	wanted, err := addOnsNamed(o.With...)
+	if err == nil {
+		_, err = fetchAddOns(ctx, o.Root, o.Progress, wanted...)
+	}
+	return err
+}
+
+func (o Options) builder(t tools) xpkg.Builder {
+	return xpkg.Builder{Root: o.Root, Out: layout(o.Dir).build(), Version: version, Archs: []string{runtime.GOARCH}, CLI: t.cli}
+}
+
 // generationOf names everything that a running sandbox cannot pick up.
 func generationOf(o Options, t tools) (string, error) {
 	supervisor, err := cache.Digest(layout(o.Dir).supervisor())
@@ -134,30 +148,62 @@ func generationOf(o Options, t tools) (string, error) {
 
 // converge has a supervisor run the packages as the code now is.
 func converge(ctx context.Context, o Options, builder xpkg.Builder, env Env) (*Env, error) {
-	ask := func(ctx context.Context, path string) error {
-		_, err := proc.Call(ctx, http.DefaultClient, http.MethodPost, env.ControlURL+path)
-		if err != nil && ctx.Err() == nil {
-			return fmt.Errorf("%w\nThe logs are in %s", err, env.LogDir)
-		}
-		return err
-	}
 	if o.Empty {
-		return &env, ask(ctx, "/cluster/start")
+		return &env, env.ask(ctx, "/cluster/start")
 	}
 	builder.Registry = env.Registry
 	// The registry needs no credentials, so the user's helpers are not asked.
 	builder.Env = []string{"DOCKER_CONFIG=" + layout(o.Dir).run()}
 
 	g, gctx := errgroup.WithContext(ctx)
-	g.Go(func() error { return ask(gctx, "/cluster/start") })
+	g.Go(func() error { return env.ask(gctx, "/cluster/start") })
 	g.Go(func() error { return publish(gctx, builder, o.Progress) })
 	g.Go(func() error { return publishSolver(gctx, o, builder) })
 	if err := g.Wait(); err != nil {
 		return nil, err
 	}
 	fmt.Fprintln(o.Progress, "Waiting for the packages and the provider configs to be healthy")
-	if err := ask(ctx, "/cluster/install"); err != nil {
+	if err := env.ask(ctx, "/cluster/install"); err != nil {
 		return nil, err
 	}
-	return &env, nil
+	return &env, env.add(ctx, o)
+}
+
+// Add gives the sandbox that runs in o.Dir the add-ons of o.With. Unlike Up, it leaves the packages and the configs as they are.
+func Add(ctx context.Context, o Options) error {
+	o.Progress = cmp.Or(o.Progress, io.Discard)
+	running, err := layout(o.Dir).readState()
+	if err != nil {
+		return fmt.Errorf("cannot find a running sandbox: %w", err)
+	}
+	if err := o.fetchAddOns(ctx); err != nil {
+		return err
+	}
+	if slices.Contains(o.With, CertManager) {
+		builder := o.builder(tools{})
+		builder.Registry = running.Env.Registry
+		if err := publishSolver(ctx, o, builder); err != nil {
+			return err
+		}
+	}
+	return running.Env.add(ctx, o)
+}
+
+func (e Env) add(ctx context.Context, o Options) error {
+	for _, name := range o.With {
+		fmt.Fprintln(o.Progress, "Waiting for", name)
+		if err := e.ask(ctx, "/cluster/add/"+name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ask has the supervisor take a step.
+func (e Env) ask(ctx context.Context, path string) error {
+	_, err := proc.Call(ctx, http.DefaultClient, http.MethodPost, e.ControlURL+path)
+	if err != nil && ctx.Err() == nil {
+		return fmt.Errorf("%w\nThe logs are in %s", err, e.LogDir)
+	}
+	return err
 }

@@ -14,7 +14,7 @@ runs:
     with:
       path: ~/.cache/frontage
       # Entries are named by version, so an older cache is still of use.
-      key: frontage-${{ runner.os }}-${{ runner.arch }}-${{ inputs.cache }}-${{ hashFiles('tools/*/go.mod', 'tools/cert-manager/*.go', 'test/sandbox/cache/*.go') }}
+      key: frontage-${{ runner.os }}-${{ runner.arch }}-${{ inputs.cache }}-${{ hashFiles('tools/*/go.mod', 'tools/peers/*.go', 'test/sandbox/cache/*.go') }}
       restore-keys: frontage-${{ runner.os }}-${{ runner.arch }}-
   - run: sudo apt-get update && sudo apt-get install --yes bind9 bind9-dnsutils
     shell: bash

@@ -3,6 +3,7 @@ package cache
 import (
 	"cmp"
 	"context"
+	"debug/buildinfo"
 	"fmt"
 	"os"
 	"os/exec"
@@ -37,6 +38,9 @@ type GoTool struct {
 
 const crossplaneVersionVar = "github.com/crossplane/crossplane-runtime/v2/pkg/version.version"
 
+// peersFolder has one module for all of the sandbox's add-ons. It keeps the Go and the libraries of ExternalDNS, so that they are compiled once.
+const peersFolder = "peers"
+
 // The pinned tools.
 var (
 	// Crossplane is core and the RBAC manager. Its CRDs and chart are in the
@@ -67,23 +71,61 @@ var (
 		versionVar: "sigs.k8s.io/external-dns/pkg/apis/externaldns.Version",
 	}
 	// CertManager is cert-manager's controllers and its solver fixture. Its CRDs are in the folder "deploy/crds".
-	// Its module keeps the Go and the libraries of ExternalDNS, so that they are compiled once.
 	CertManager = GoTool{
-		Name: "cert-manager", title: "cert-manager",
+		Name: "cert-manager", folder: peersFolder, title: "cert-manager",
 		module: "github.com/cert-manager/cert-manager", ownMain: true, program: "cert-manager",
 		assets: "deploy/crds",
 	}
 	// Pebble is a small ACME server.
 	Pebble = GoTool{
-		Name: "pebble", folder: "cert-manager", title: "pebble",
+		Name: "pebble", folder: peersFolder, title: "pebble",
 		module: "github.com/letsencrypt/pebble/v2", command: "cmd/pebble",
 	}
+	// ClusterAPI and its two providers for kubeadm have their manifests beside them, as does Clusterctl.
+	ClusterAPI          = clusterAPITool("cluster-api", "core")
+	KubeadmBootstrap    = clusterAPITool("kubeadm-bootstrap", "bootstrap/kubeadm")
+	KubeadmControlPlane = clusterAPITool("kubeadm-control-plane", "controlplane/kubeadm")
+	Clusterctl          = clusterAPITool("clusterctl", "cmd/clusterctl")
+	// Flux's controllers have their CRDs in the folder "config/crd/bases".
+	SourceController    = fluxTool("source-controller")
+	KustomizeController = fluxTool("kustomize-controller")
+
 	Linter = GoTool{
 		Name: "golangci-lint", title: "golangci-lint",
 		module: "github.com/golangci/golangci-lint/v2", command: "cmd/golangci-lint",
 		versionVar: "main.version",
 	}
 )
+
+// GoTools returns all of them.
+func GoTools() []GoTool {
+	return []GoTool{
+		Crossplane, CrossplaneCLI, Etcd, ExternalDNS, Linter,
+		CertManager, Pebble, ClusterAPI, KubeadmBootstrap, KubeadmControlPlane, Clusterctl, SourceController, KustomizeController,
+	}
+}
+
+func clusterAPITool(name, command string) GoTool {
+	return GoTool{
+		Name: name, folder: peersFolder, title: name, program: name,
+		module: "sigs.k8s.io/cluster-api", command: command,
+		versionVar: "sigs.k8s.io/cluster-api/version.gitVersion",
+		assets:     command + "/config",
+	}
+}
+
+func fluxTool(name string) GoTool {
+	return GoTool{Name: name, folder: peersFolder, title: "Flux's " + name, module: "github.com/fluxcd/" + name, assets: "config/crd/bases"}
+}
+
+// Version returns that of the module which a tool's main package is from.
+func Version(program string) (string, error) {
+	info, err := buildinfo.ReadFile(program)
+	if err != nil {
+		return "", err
+	}
+	return info.Main.Version, nil
+}
 
 func (t GoTool) pkg() string {
 	if t.ownMain {

@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// ApplyYAML applies every object of a manifest, server-side, after any edits.
+// ApplyYAML applies every object of a manifest, server-side, after any edits. An edit drops an object by clearing it.
 func (cp *ControlPlane) ApplyYAML(ctx context.Context, manifest []byte, edits ...func(*unstructured.Unstructured)) error {
 	documents := yaml.NewYAMLToJSONDecoder(bytes.NewReader(manifest))
 	for {
@@ -31,6 +31,9 @@ func (cp *ControlPlane) ApplyYAML(ctx context.Context, manifest []byte, edits ..
 		}
 		for _, edit := range edits {
 			edit(&u)
+		}
+		if len(u.Object) == 0 {
+			continue
 		}
 		if err := cp.Apply(ctx, client.ApplyConfigurationFromUnstructured(&u), client.FieldOwner("sandbox"), client.ForceOwnership); err != nil {
 			return fmt.Errorf("cannot apply %s %s: %w", u.GetKind(), u.GetName(), err)

@@ -20,7 +20,7 @@ import (
 type cli struct {
 	Root string `default:"."        help:"The repository's root."         type:"existingdir"`
 	Dir  string `default:".sandbox" help:"The folder for the sandbox's state."`
-	With string `help:"Real programs to add, separated by spaces: cert-manager."`
+	With string `help:"Real programs to add, separated by spaces: ${addOns}."`
 
 	Up        upCommand        `cmd:"" help:"Start the sandbox, or bring it up to date with the code."`
 	Down      downCommand      `cmd:"" help:"Stop the sandbox."`
@@ -34,7 +34,7 @@ func main() {
 	// clean-up short.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	var c cli
-	k := kong.Parse(&c, kong.Name("sandbox"), kong.BindTo(ctx, (*context.Context)(nil)))
+	k := kong.Parse(&c, kong.Name("sandbox"), kong.Vars{"addOns": strings.Join(sandbox.AddOns(), ", ")}, kong.BindTo(ctx, (*context.Context)(nil)))
 	err := k.Run(&c)
 	if err != nil && ctx.Err() != nil {
 		k.Fatalf("interrupted")

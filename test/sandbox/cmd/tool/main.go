@@ -27,7 +27,7 @@ func run(args []string) error {
 		return err
 	}
 	var names []string
-	for _, tool := range []cache.GoTool{cache.Crossplane, cache.CrossplaneCLI, cache.Etcd, cache.ExternalDNS, cache.CertManager, cache.Pebble, cache.Linter} {
+	for _, tool := range cache.GoTools() {
 		if len(args) == 1 && args[0] == tool.Name {
 			path, err := c.Build(ctx, ".", tool)
 			if err == nil {
