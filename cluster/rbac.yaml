@@ -15,7 +15,7 @@ rules:
 - apiGroups: [frontage.crossplane.io]
   resources: [dnsrecords, dnsrecordclaims, argotunnels, publicservices, publicserviceclaims,
     ionoscloudclusters, ionoscloudmachines, deploymentdescriptors, deploymentdescriptorclaims, azureresourcegraphs,
-    externaldnses, externaldnsclaims]
+    externaldnses, externaldnsclaims, ionoscloudclustertemplates, ionoscloudmachinetemplates]
   verbs: [create, update, patch, delete, deletecollection]
 - apiGroups: [dns.frontage.m.crossplane.io]
   resources: [records, recordgroups, zones]
@@ -51,7 +51,7 @@ rules:
 - apiGroups: [frontage.crossplane.io]
   resources: [dnsrecords, dnsrecordclaims, argotunnels, publicservices, publicserviceclaims,
     ionoscloudclusters, ionoscloudmachines, deploymentdescriptors, deploymentdescriptorclaims, azureresourcegraphs,
-    externaldnses, externaldnsclaims]
+    externaldnses, externaldnsclaims, ionoscloudclustertemplates, ionoscloudmachinetemplates]
   verbs: [get, list, watch]
 - apiGroups: [dns.frontage.m.crossplane.io]
   resources: [records, recordgroups, zones]
@@ -140,6 +140,19 @@ rules:
   resources: [applications]
   verbs: [get, list, watch]
 ---
+# Cluster API's controllers take this role on, where they are installed.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: frontage:aggregate-to-cluster-api
+  labels:
+    cluster.x-k8s.io/aggregate-to-manager: "true"
+    kubeadm.controlplane.cluster.x-k8s.io/aggregate-to-manager: "true"
+rules:
+- apiGroups: [frontage.crossplane.io]
+  resources: [ionoscloudclusters, ionoscloudmachines, ionoscloudclustertemplates, ionoscloudmachinetemplates]
+  verbs: [get, list, watch, create, update, patch, delete]
+---
 # What the provider needs beyond its own kinds: to hold an IonosCloudCluster
 # until its machines are gone, to prune an inventory's reports, to match a
 # namespaceSelector, and to see where a tunnel rule's Service leads.
@@ -150,10 +163,23 @@ metadata:
 rules:
 - apiGroups: [frontage.crossplane.io]
   resources: [ionoscloudclusters, ionoscloudmachines]
-  verbs: [get, list, watch]
+  verbs: [get, list, watch, patch]
+# To be Cluster API's infrastructure provider. Nothing is watched where that is not installed.
 - apiGroups: [frontage.crossplane.io]
-  resources: [ionoscloudclusters]
+  resources: [ionoscloudclusters/status, ionoscloudmachines/status]
   verbs: [patch]
+- apiGroups: [frontage.crossplane.io]
+  resources: [ionoscloudmachines/finalizers]
+  verbs: [update]
+- apiGroups: [cluster.x-k8s.io]
+  resources: [clusters, machines]
+  verbs: [list, watch]
+- apiGroups: [ipam.cluster.x-k8s.io]
+  resources: [ipaddressclaims]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [ipam.cluster.x-k8s.io]
+  resources: [ipaddresses]
+  verbs: [get]
 # To hold an ArgoTunnel while its tunnel serves others, and to say so.
 - apiGroups: [frontage.crossplane.io]
   resources: [argotunnels]
@@ -161,9 +187,9 @@ rules:
 - apiGroups: [frontage.crossplane.io]
   resources: [argotunnels/status]
   verbs: [update]
-# To delete what a cluster has composed once its machines are gone.
+# To delete what a cluster or a machine has composed while that waits for it.
 - apiGroups: [ionos.frontage.m.crossplane.io]
-  resources: [lans, ipblocks, ipfailovers]
+  resources: [lans, ipblocks, ipfailovers, servers, volumes, nics, firewallrules]
   verbs: [delete]
 - apiGroups: [dns.frontage.m.crossplane.io]
   resources: [records]

@@ -20,6 +20,7 @@ import (
 	"github.com/frontage-io/frontage/functions/internal/step"
 	"github.com/frontage-io/frontage/functions/ionoscloudcluster"
 	"github.com/frontage-io/frontage/functions/ionoscloudmachine"
+	"github.com/frontage-io/frontage/functions/ionoscloudtemplate"
 	"github.com/frontage-io/frontage/functions/publicservice"
 	"github.com/frontage-io/frontage/functions/resourcegraph"
 )
@@ -41,6 +42,9 @@ func NewServer(log logging.Logger) *Server {
 
 		inputv1.IonosCloudClusterInputKind: ionoscloudcluster.Run,
 		inputv1.IonosCloudMachineInputKind: ionoscloudmachine.Run,
+
+		inputv1.IonosCloudClusterTemplateInputKind: ionoscloudtemplate.RunCluster,
+		inputv1.IonosCloudMachineTemplateInputKind: ionoscloudtemplate.RunMachine,
 
 		inputv1.DeploymentDescriptorInputKind: descriptor.Run,
 		inputv1.AzureResourceGraphInputKind:   resourcegraph.Run,

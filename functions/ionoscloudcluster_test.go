@@ -64,7 +64,7 @@ desired:
         apiVersion: frontage.m.crossplane.io/v1alpha1
         kind: ProviderConfig
         metadata: {namespace: team, name: &config prod-ionos-44e3872f}
-        spec: {ownerID: prod-eu, ionos: {tokenSecretRef: {name: creds, key: token}}}
+        spec: {ownerID: prod-eu, ionos: {tokenSecretRef: {name: creds, key: token}, endpointKey: apiURL, caBundleKey: caBundle}}
     frontage-endpoint:
       ready: READY_TRUE
       resource:
@@ -120,6 +120,7 @@ func TestIonosCloudCluster(t *testing.T) {
 	const (
 		ip       = "controlPlaneEndpoint: {host: 192.0.2.1, port: 443}"
 		ownIP    = "location: de/fra, " + ip
+		named    = "location: de/fra, controlPlaneEndpoint: {host: api.example.org, port: 443}"
 		cp       = "datacenterID: a, controlPlane: true"
 		failover = "failover/control-plane/a/0"
 	)
@@ -135,7 +136,15 @@ func TestIonosCloudCluster(t *testing.T) {
 		"UsersAddress":   {spec: ownIP, machines: []string{cp}, want: outcome{failover + " lan/a", "Creating", false}},
 		"OutsideAddress": {spec: ip, machines: []string{cp}, want: outcome{"lan/a", "Creating", false}},
 		"OutsideName": {
-			spec: "location: de/fra, controlPlaneEndpoint: {host: lb.example.org, port: 443}", machines: []string{cp}, want: outcome{"lan/a", "Creating", false},
+			spec: named + ", failoverIP: None", machines: []string{cp}, want: outcome{"lan/a", "Creating", false},
+		},
+		"NameWithoutAddress":  {spec: named, machines: []string{cp}, live: map[string]string{"lan/a": isReady}, want: outcome{"lan/a", "InvalidSpec", false}},
+		"NameWithoutLocation": {spec: "controlPlaneEndpoint: {host: lb.example.org, port: 443}", want: outcome{"", "Available", true}},
+		"NameForUsersAddress": {spec: named + ", failoverIP: 192.0.2.1", machines: []string{cp}, want: outcome{failover + " lan/a", "Creating", false}},
+		"NameForNewAddress":   {spec: named + ", failoverIP: AUTO", machines: []string{cp}, want: outcome{"endpoint " + failover + " lan/a", "Creating", false}},
+		"AnotherAddressWasReserved": {
+			spec: ownIP + ", failoverIP: AUTO", live: map[string]string{"endpoint": isReady + ", atProvider: {ips: [192.0.2.7]}"},
+			want: outcome{"endpoint", "InvalidSpec", false},
 		},
 		"LANPerDatacenter":  {machines: []string{"datacenterID: a", "datacenterID: A", "datacenterID: b"}, want: outcome{"lan/a lan/b", "Creating", false}},
 		"UsersLAN":          {machines: []string{"datacenterID: a, networkID: '3'"}, want: outcome{"", "Available", true}},

@@ -67,6 +67,8 @@ data:
   resource.customizations.health.frontage.crossplane.io_ExternalDNS: *check
   resource.customizations.health.frontage.crossplane.io_IonosCloudCluster: *check
   resource.customizations.health.frontage.crossplane.io_IonosCloudMachine: *check
+  resource.customizations.health.frontage.crossplane.io_IonosCloudClusterTemplate: *check
+  resource.customizations.health.frontage.crossplane.io_IonosCloudMachineTemplate: *check
   resource.customizations.health.frontage.crossplane.io_PublicService: *check
   resource.customizations.health.frontage.crossplane.io_DeploymentDescriptorClaim: *check
   resource.customizations.health.frontage.crossplane.io_XDeploymentDescriptor: *check

@@ -45,6 +45,8 @@ spec:
   - {apiVersion: frontage.crossplane.io/v1alpha1, kind: ExternalDNS, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: frontage.crossplane.io/v1alpha1, kind: IonosCloudCluster, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: frontage.crossplane.io/v1alpha1, kind: IonosCloudMachine, current: *current, failed: *failed, inProgress: *deleting}
+  - {apiVersion: frontage.crossplane.io/v1alpha1, kind: IonosCloudClusterTemplate, current: *current, failed: *failed, inProgress: *deleting}
+  - {apiVersion: frontage.crossplane.io/v1alpha1, kind: IonosCloudMachineTemplate, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: frontage.crossplane.io/v1alpha1, kind: PublicService, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: frontage.crossplane.io/v1alpha1, kind: DeploymentDescriptorClaim, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: frontage.crossplane.io/v1alpha1, kind: XDeploymentDescriptor, current: *current, failed: *failed, inProgress: *deleting}

@@ -34,6 +34,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/frontage-io/frontage/apis"
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	"github.com/frontage-io/frontage/internal/controller"
 	"github.com/frontage-io/frontage/internal/dns/backend/all"
 	"github.com/frontage-io/frontage/internal/version"
@@ -135,7 +136,7 @@ func (f *flags) manager() (ctrl.Manager, error) {
 	cfg.WarningHandlerWithContext = ctrllog.NewKubeAPIWarningLogger(ctrllog.KubeAPIWarningLoggerOptions{Deduplicate: true})
 	scheme := runtime.NewScheme()
 	if err := errors.Join(apis.AddToScheme(scheme), corev1.AddToScheme(scheme), coordinationv1.AddToScheme(scheme),
-		authorizationv1.AddToScheme(scheme), extv1.AddToScheme(scheme)); err != nil {
+		authorizationv1.AddToScheme(scheme), extv1.AddToScheme(scheme), clusterapi.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	mgr, err := ctrl.NewManager(ratelimiter.LimitRESTConfig(cfg, f.MaxReconcileRate), ctrl.Options{

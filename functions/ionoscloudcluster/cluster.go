@@ -8,10 +8,10 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	inputv1 "github.com/frontage-io/frontage/apis/input/v1alpha1"
-	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 	"github.com/frontage-io/frontage/functions/internal/ionos"
 	"github.com/frontage-io/frontage/functions/internal/step"
 	"github.com/frontage-io/frontage/internal/fault"
@@ -26,6 +26,7 @@ const (
 
 type cluster struct {
 	*ionos.Children
+	xr   *compositev1.IonosCloudCluster
 	spec compositev1.IonosCloudClusterSpec
 	// reserved is the endpoint's block, if there is one.
 	reserved ionos.Block
@@ -47,7 +48,7 @@ func Run(s *step.Step) error {
 		return err
 	}
 	owner := ionos.Owner(requester.Namespace, requester.Name)
-	c := &cluster{spec: spec, Children: &ionos.Children{Step: s, Owner: owner, Config: ionos.ConfigOf(owner, spec), Policies: spec.ManagementPolicies}}
+	c := &cluster{xr: xr, spec: spec, Children: &ionos.Children{Step: s, Owner: owner, Config: ionos.ConfigOf(owner, spec), Policies: spec.ManagementPolicies}}
 
 	var ownerID configv1.OwnerID
 	if spec.CredentialsRef != nil {
@@ -64,6 +65,7 @@ func Run(s *step.Step) error {
 		c.Report(false, step.Problemf(xpv2.ReasonCreating, "waiting for the list of machines"))
 	}
 	status.Ready = c.Ready()
+	c.provision(&status)
 	err = c.Finish(status)
 	// Many machines that start together open the circuit breaker, and the next
 	// one would then wait five minutes for its LAN.
@@ -76,7 +78,7 @@ func (c *cluster) refuse(status compositev1.IonosCloudClusterStatus) error {
 	c.Keep(endpointKey, ionos.RecordPrefix, ionos.LANPrefix, ionos.FailoverPrefix, blockPrefix)
 	c.Report(false, step.Problemf(fault.InvalidSpec, "spec.ownerID: credentialsRef needs one, to tell this installation's things from those of "+
 		"others on the contract: choose a name that no other has or, for a cluster that exists at IONOS, give the one in its names there, after _frontage-1-"))
-	status.Ready = false
+	status.Ready, status.Conditions = false, nil
 	return c.Finish(status)
 }
 
@@ -96,7 +98,9 @@ func (c *cluster) config(former, defaultID configv1.OwnerID) configv1.OwnerID {
 	}
 	config := &configv1.ProviderConfig{ObjectMeta: c.Owner.Child("ionos", ionos.ConfigKey), Spec: configv1.ProviderConfigSpec{
 		OwnerID: id,
-		Vendors: configv1.Vendors{IONOS: &configv1.IONOS{TokenSecretRef: configv1.SecretKeyRef{Name: c.spec.CredentialsRef.Name, Key: "token"}}},
+		Vendors: configv1.Vendors{IONOS: &configv1.IONOS{
+			TokenSecretRef: configv1.SecretKeyRef{Name: c.spec.CredentialsRef.Name, Key: "token"}, EndpointKey: "apiURL", CABundleKey: "caBundle",
+		}},
 	}}
 	config.SetGroupVersionKind(configv1.GroupVersion.WithKind(configv1.ProviderConfigKind))
 
@@ -109,20 +113,18 @@ func (c *cluster) config(former, defaultID configv1.OwnerID) configv1.OwnerID {
 	return id
 }
 
-func (c *cluster) endpoint() compositev1.IonosCloudClusterStatus {
-	host := c.spec.ControlPlaneEndpoint.Host
-	if host == "" && ionos.SharesEndpoint(c.spec) {
-		c.reserved = c.Reserve(endpointKey, ionosv1.IPBlockParameters{
-			Named: ionosv1.Named{Name: "ipb-" + c.Owner.Namespace + "-" + c.Owner.Name}, Location: c.spec.Location,
-		})
-		host = c.reserved.IP
+// provision tells a Cluster that owns the cluster when its Machines may be built.
+func (c *cluster) provision(status *compositev1.IonosCloudClusterStatus) {
+	status.Initialization = c.xr.Status.Initialization
+	if !c.xr.ForClusterAPI() || c.xr.ExternallyManaged() {
+		return
 	}
-	if c.spec.DNS != nil {
-		c.Publish("spec.dns", *c.spec.DNS, c.spec.Adopt, host)
+	status.FailureDomains = compositev1.FailureDomains
+	// Without the provider, nothing would hold up a move. Cluster API reads the endpoint from the spec.
+	switch {
+	case c.xr.Status.GetCondition(clusterapi.ConditionPaused).Reason == "":
+		c.Report(true, step.Problemf(xpv2.ReasonCreating, "waiting for the provider to read the Cluster: %s", ionos.BridgeCure))
+	case status.Ready && status.ControlPlaneEndpoint.Host == c.spec.ControlPlaneEndpoint.Host:
+		status.Initialization.Provisioned = true
 	}
-	status := compositev1.IonosCloudClusterStatus{ControlPlaneEndpointIPBlockID: c.reserved.ID}
-	if host != "" {
-		status.ControlPlaneEndpoint = compositev1.APIEndpoint{Host: host, Port: ionos.Port(c.spec)}
-	}
-	return status
 }

@@ -5,6 +5,7 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	"github.com/frontage-io/frontage/functions/internal/ionos"
 	"github.com/frontage-io/frontage/functions/internal/step"
@@ -22,7 +23,7 @@ func (m *machine) join(live *xpv2.ProviderConfigReference) bool {
 	}
 	if asked := m.xr.RequestedCluster(); asked != name {
 		m.Report(true, step.Problemf(fault.InvalidSpec, "spec.clusterRef or the label %s names %q, but the machine has joined the IonosCloudCluster %s, "+
-			"and stays in it: name that again, or create another machine", compositev1.LabelClusterName, asked, name))
+			"and stays in it: name that again, or create another machine", clusterapi.LabelClusterName, asked, name))
 	}
 	cluster, _, err := step.RequireNamed[compositev1.IonosCloudCluster](m.Step,
 		compositev1.GroupVersion.WithKind(compositev1.IonosCloudClusterKind), m.Owner.Namespace, name)
@@ -31,7 +32,7 @@ func (m *machine) join(live *xpv2.ProviderConfigReference) bool {
 	case cluster == nil:
 		m.Report(live != nil, step.Problemf(fault.Waiting,
 			"there is no IonosCloudCluster %s in this namespace, which spec.clusterRef or the label %s names: create it, or correct the name",
-			name, compositev1.LabelClusterName))
+			name, clusterapi.LabelClusterName))
 		return m.withoutCluster(live != nil)
 	case live == nil && m.xr.TooLateFor(cluster):
 		m.Report(false, step.Problemf(fault.Waiting,

@@ -36,7 +36,7 @@ func (m *machine) admitsPeers() bool {
 		return true
 	}
 	// A public machine that was built without these rules is not opened unasked.
-	nic, err := step.ObservedAt[ionosv1.NIC](m.Step, nicPrefix+"0")
+	nic, err := step.ObservedAt[ionosv1.NIC](m.Step, nicKey(0))
 	m.Check(err)
 	return nic == nil || nic.Annotations[admitsPeersAnnotation] != ""
 }
@@ -79,7 +79,7 @@ func (m *machine) apiServerPort() int32 {
 	case m.cluster == nil:
 		live, _ := ionos.Observe[ionosv1.FirewallRule](m.Children, ionosv1.FirewallRuleKind, apiRuleKey)
 		return live.ForProvider.PortRangeStart
-	case ionos.SharesEndpoint(m.cluster.Spec):
+	case ionos.SharesEndpoint(m.cluster):
 		return ionos.Port(m.cluster.Spec)
 	default:
 		return ionos.APIServerPort
@@ -97,7 +97,7 @@ type rules struct {
 // add composes a rule, and returns whether it did. No rule names a target
 // address, so each holds for a failover IP too.
 func (r rules) add(key string, p ionosv1.FirewallRuleParameters) bool {
-	if !ptr.Deref(r.active, false) && !slices.Contains(r.Step.Keys(key), key) {
+	if !ptr.Deref(r.active, false) && !r.Has(key) {
 		return false
 	}
 	p.NICRef = &xpv2.Reference{Name: r.nicMeta(0).Name}

@@ -6,6 +6,7 @@ package ionoscloudmachine
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
@@ -38,6 +39,10 @@ type machine struct {
 	// clusterName is "" for a machine that is alone. Cluster is nil then, or if it is missing.
 	clusterName string
 	cluster     *compositev1.IonosCloudCluster
+	// live is the observed Server, which is empty if there is none yet.
+	live *ionosv1.Server
+	// existing is what is known of a server that was there before the machine.
+	existing existing
 
 	// These are gathered as the children are composed.
 	startAfter ionosv1.StartAfter
@@ -58,24 +63,55 @@ func Run(s *step.Step) error {
 	}
 	m := &machine{xr: xr, spec: spec, Children: &ionos.Children{Step: s, Owner: requester, Policies: spec.ManagementPolicies}}
 
-	server, state := ionos.Observe[ionosv1.Server](m.Children, ionosv1.ServerKind, serverKey,
-		"spec.forProvider.cores", "spec.numCores", "spec.forProvider.ramMB", "spec.memoryMB")
-	if !m.join(server.ProviderConfigReference) {
-		m.Keep(diskKey, addressKey, nicPrefix, rulePrefix, ionos.LANPrefix, ionos.RecordPrefix)
-		return m.Finish(m.status)
+	m.compose()
+	err = m.Finish(m.status)
+	if m.tooYoung() {
+		s.LookAgain(time.Second)
 	}
-	disk := m.disk()
+	return err
+}
+
+func (m *machine) compose() {
+	var state step.State
+	m.live, state = ionos.Observe[ionosv1.Server](m.Children, ionosv1.ServerKind, serverKey,
+		"spec.forProvider.cores", "spec.numCores", "spec.forProvider.ramMB", "spec.memoryMB", "crossplane.io/external-name", "spec.providerID")
+	m.existing.phase, m.status.Initialization = m.live.Annotations[phaseAnnotation], m.xr.Status.Initialization
+	if m.Has(serverKey) && m.existing.phase != looking {
+		m.xr.Status.Server = m.serverName() // A backup may restore a machine without its status.
+	}
+	if m.waits() {
+		return
+	}
+	if !m.join(m.live.ProviderConfigReference) {
+		m.keep()
+		return
+	}
+	if m.waits() || !m.takeFromMachine() || !m.takeOver(state) {
+		return
+	}
+	m.disk()
 	m.network()
-	m.Put(serverKey, m.server(disk), state)
+	m.Put(serverKey, m.server(), state)
 	if m.Ready() && len(m.unaddressed) > 0 {
 		m.Report(false, step.Problemf(xpv2.ReasonCreating, "waiting for IONOS to give the NIC %s an address", m.unaddressed[0]))
 	}
-
-	m.status.Ready, m.status.Server = m.Ready(), m.serverName()
-	if id := server.AtProvider.ID; id != "" {
-		m.status.ProviderID = "ionos://" + id
+	if id := m.live.AtProvider.ID; id != "" {
+		m.status.ProviderID = compositev1.ProviderIDPrefix + id
 	}
-	return m.Finish(m.status)
+	m.provision()
+	m.status.Ready, m.status.Server = m.Ready(), m.serverName()
+}
+
+func (m *machine) keep() {
+	m.Keep(serverKey, diskKey, addressKey, nicPrefix, rulePrefix, ionos.LANPrefix, ionos.RecordPrefix)
+}
+
+// stay leaves the machine as it is, with its status, and says why.
+func (m *machine) stay(why *step.Problem) {
+	m.keep()
+	m.Report(m.xr.Status.Ready, why)
+	m.status = m.xr.Status
+	m.status.Conditions, m.status.ClusterAPI = nil, compositev1.FromClusterAPI{} // These are the provider's and Crossplane's.
 }
 
 func (m *machine) serverName() string { return m.Owner.ChildName("server", serverKey) }
@@ -88,24 +124,31 @@ func (m *machine) inDatacenter() ionosv1.InDatacenter {
 	return ionosv1.InDatacenter{DatacenterID: ionos.NetworkOf(m.xr).Datacenter}
 }
 
-func (m *machine) server(disk string) *step.Managed[ionosv1.ServerParameters] {
+func (m *machine) server() *step.Managed[ionosv1.ServerParameters] {
 	var rebootGroup string
 	if m.clusterName != "" {
 		rebootGroup = ionos.Peers(m.clusterOwner())
 	}
 	hostname := strings.ReplaceAll(m.Owner.Name, ".", "-")
-	return ionos.New(m.Children, ionosv1.ServerKind, m.Owner.Child("server", serverKey), ionosv1.ServerParameters{
+	meta := m.Owner.Child("server", serverKey)
+	if m.existing.phase != "" {
+		hostname, meta.Annotations = "", map[string]string{phaseAnnotation: m.existing.phase}
+	}
+	m.importing(ionosv1.ServerKind, serverKey, &meta, m.live)
+	return ionos.New(m.Children, ionosv1.ServerKind, meta, ionosv1.ServerParameters{
 		Named: ionosv1.Named{Name: m.Owner.Name}, InDatacenter: m.inDatacenter(),
 		Type: ionosv1.ServerType(m.spec.Type), Cores: m.spec.NumCores, RAMMB: m.spec.MemoryMB, CPUFamily: m.spec.CPUFamily,
 		AvailabilityZone: m.spec.AvailabilityZone, Hostname: strings.TrimRight(hostname[:min(len(hostname), 63)], "-"),
 		PowerState: m.spec.PowerState, AllowReboot: m.spec.AllowReboot, RebootGroup: rebootGroup,
-		BootVolumeRef: &ionosv1.LocalReference{Name: disk}, StartAfter: &m.startAfter,
+		BootVolumeRef: &ionosv1.LocalReference{Name: m.Owner.ChildName("disk", diskKey)}, StartAfter: &m.startAfter,
 	})
 }
 
-// disk composes the boot Volume, and returns its name.
-func (m *machine) disk() string {
+// disk composes the boot Volume, and returns what IONOS has.
+func (m *machine) disk() ionosv1.VolumeObservation {
 	d, meta := m.spec.Disk, m.Owner.Child("disk", diskKey)
+	live, _ := ionos.Observe[ionosv1.Volume](m.Children, ionosv1.VolumeKind, diskKey)
+	m.importing(ionosv1.VolumeKind, diskKey, &meta, live)
 	image := &ionosv1.Image{ID: d.Image.ID, Alias: d.Image.Alias}
 	if s := d.Image.Selector; s != nil {
 		image.Selector = &ionosv1.ImageSelector{MatchLabels: s.MatchLabels, ResolutionPolicy: s.ResolutionPolicy}
@@ -117,7 +160,9 @@ func (m *machine) disk() string {
 		Named: ionosv1.Named{Name: cmp.Or(d.Name, "vol-"+m.Owner.Name)}, InDatacenter: m.inDatacenter(), OnServer: m.onServer(),
 		SizeGB: d.SizeGB, Type: ionosv1.VolumeType(d.DiskType), AvailabilityZone: d.AvailabilityZone, AllowReboot: m.spec.AllowReboot,
 		Contents: ionosv1.Contents{Image: image, UserDataSecretRef: m.spec.UserDataSecretRef, SSHKeysSecretRef: m.spec.SSHKeysSecretRef},
+		// A node's boot volume goes with its Machine, whoever made it.
+		ForceDestroy: m.existing.phase == found && live.AtProvider.Imported && m.xr.ForClusterAPI(),
 	}, "spec.forProvider.image", "spec.disk.image", "spec.forProvider.sizeGB", "spec.disk.sizeGB", "spec.forProvider.type", "spec.disk.diskType",
 		"spec.forProvider.availabilityZone", "spec.disk.availabilityZone")
-	return meta.Name
+	return live.AtProvider
 }

@@ -23,7 +23,7 @@ func (m *machine) network() {
 	switch {
 	case m.clusterName == "":
 		if lanOwner = m.Owner; failover.ID == 0 {
-			m.LAN(failover.Network)
+			m.LAN(failover.Network, 0)
 		}
 		if m.spec.FailoverIP != "" && !m.xr.IsControlPlane() {
 			m.Report(false, step.Problemf(fault.InvalidSpec, "spec.failoverIP: a failover IP belongs to a cluster: set spec.clusterRef"))
@@ -36,6 +36,9 @@ func (m *machine) network() {
 
 	public := m.spec.Public
 	primary := ionosv1.NICParameters{InLAN: failover.In(lanOwner), DHCP: new(true)}
+	if lan := m.foundLAN(); lan != 0 {
+		primary.InLAN, m.status.NetworkID = ionosv1.InLAN{LANID: lan}, int32(lan)
+	}
 	if m.asksForFirewall() {
 		primary.FirewallActive = new(true)
 	}
@@ -74,13 +77,13 @@ func (m *machine) nicMeta(i int) metav1.ObjectMeta {
 }
 
 func (m *machine) nic(i int, meta metav1.ObjectMeta, p ionosv1.NICParameters, lanField string) ionosv1.NICObservation {
-	p.Name, p.InDatacenter, p.OnServer, p.AllowReboot = "nic-"+m.Owner.Name, m.inDatacenter(), m.onServer(), m.spec.AllowReboot
+	p.Name, p.AllowReboot = "nic-"+m.Owner.Name, m.spec.AllowReboot
 	if i > 0 {
 		p.Name += "-" + strconv.Itoa(i)
 	}
 	m.startAfter.NICs = append(m.startAfter.NICs, ionosv1.LocalReference{Name: meta.Name})
-	at := ionos.Add[ionosv1.NIC](m.Children, ionosv1.NICKind, nicPrefix+strconv.Itoa(i), meta, p,
-		"spec.forProvider.lanID", lanField, "spec.forProvider.lanRef", "the primary NIC's LAN").AtProvider
+	renames := append(m.claimed(i, &p), "spec.forProvider.lanID", lanField, "spec.forProvider.lanRef", "the primary NIC's LAN")
+	at := m.addNIC(i, meta, p, renames...)
 	// In a public LAN, IONOS picks an address only once the server runs.
 	own := slices.ContainsFunc(at.IPs, func(ip string) bool { return !slices.Contains(at.FailoverIPs, ip) })
 	if !own && ptr.Deref(p.DHCP, true) && m.spec.PowerState != ionosv1.Stopped {
@@ -103,10 +106,20 @@ func (m *machine) nic(i int, meta metav1.ObjectMeta, p ionosv1.NICParameters, la
 	return at
 }
 
+func nicKey(i int) string { return nicPrefix + strconv.Itoa(i) }
+
+func (m *machine) addNIC(i int, meta metav1.ObjectMeta, p ionosv1.NICParameters, renames ...string) ionosv1.NICObservation {
+	p.InDatacenter, p.OnServer = m.inDatacenter(), m.onServer()
+	live, state := ionos.Observe[ionosv1.NIC](m.Children, ionosv1.NICKind, nicKey(i), renames...)
+	m.importing(ionosv1.NICKind, nicKey(i), &meta, live)
+	m.Put(nicKey(i), ionos.New(m.Children, ionosv1.NICKind, meta, p), state)
+	return live.AtProvider
+}
+
 // awaitFailover keeps a member from turning Ready before it has the shared
 // address. A handover does not take Ready away again.
 func (m *machine) awaitFailover(f ionos.Failover, primary ionosv1.NICObservation) {
-	if m.cluster == nil || f.Group == "" || (f.Group == ionos.ControlPlane && !ionos.SharesEndpoint(m.cluster.Spec)) {
+	if m.cluster == nil || f.Group == "" || (f.Group == ionos.ControlPlane && !ionos.SharesEndpoint(m.cluster)) {
 		return
 	}
 	if len(primary.FailoverIPs) == 0 {

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"github.com/frontage-io/frontage/internal/controller/bridge"
 	"github.com/frontage-io/frontage/internal/controller/delivery"
 	"github.com/frontage-io/frontage/internal/controller/dns"
 	"github.com/frontage-io/frontage/internal/controller/inuse"
@@ -74,6 +75,7 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	tunnel.Register(ctx, env)
 	ionos.Register(ctx, env)
 	ionoscluster.Register(ctx, env)
+	bridge.Register(ctx, env)
 	delivery.Register(ctx, env)
 	inventory.Register(ctx, env)
 

@@ -32,6 +32,8 @@ type Connection struct {
 	ids   map[string]string
 	// flaw is a mistake in the spec that spoils only a part of it.
 	flaw error
+	// unread tells of an address in the Secret that is not used, or is "".
+	unread string
 	// offline is whether it goes by the zones that are known.
 	offline bool
 }

@@ -10,11 +10,7 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -226,25 +222,24 @@ func (p *Pool) open(ctx context.Context, ref Ref, cfg configv1.Config) (*Connect
 	if limit := cfg.GetSpec().RateLimit; limit != nil {
 		env.Percent = int(limit.Percent)
 	}
-	for _, secret := range s.Secrets {
-		value, err := p.secret(ctx, ref, secret)
-		if err != nil {
-			return nil, fmt.Errorf("spec.%s: %w", d.Name, err)
-		}
-		env.Secrets = append(env.Secrets, value)
+	first, noCredential := p.readSecrets(ctx, ref, s.Secrets, &env)
+	unread, noEndpoint := p.chooseEndpoint(ref, first, s.CloudEndpointKey, d.CloudEndpoint, &env)
+	var err error
+	env.CloudTransport, err = first.transport(s.CABundleKey)
+	if err := cmp.Or(noCredential, noEndpoint, err); err != nil {
+		return nil, fmt.Errorf("spec.%s: %w", d.Name, err)
 	}
 	credential := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", append([]string{d.Name, env.Endpoint, s.Identity}, env.Secrets...))))
 	env.Budget = p.budget(credential)
 	var b backend.Backend
 	if s.OpenDNS != nil {
-		var err error
 		if b, err = s.OpenDNS(env); err != nil {
 			return nil, err
 		}
 	}
 	conn := newConnection(ref, cfg.GetSpec().DeepCopy())
-	conn.Backend, conn.Credential, conn.labels = d.Name, credential, p.opts.Labels
-	conn.key = fmt.Sprint(credential, " ", s.Account, " ", env.Percent, " ", env.CloudEndpoint)
+	conn.Backend, conn.Credential, conn.labels, conn.unread = d.Name, credential, p.opts.Labels, unread
+	conn.key = fmt.Sprint(credential, " ", s.Account, " ", env.Percent, " ", env.CloudEndpoint, " ", sha256.Sum256(first.data[s.CABundleKey]))
 	conn.account = &account{DNS: p.opts.Zones.NewAccount(b, d.Name, env.Endpoint), hasDNS: b != nil, env: env}
 	return conn, nil
 }
@@ -256,36 +251,4 @@ func (p *Pool) budget(credential string) *quota.Budget {
 		p.budgets[credential] = quota.NewBudget(quota.RealClock{})
 	}
 	return p.budgets[credential]
-}
-
-func (p *Pool) secret(ctx context.Context, config Ref, ref configv1.SecretKeyRef) (string, error) {
-	key := types.NamespacedName{Namespace: cmp.Or(ref.Namespace, config.Namespace), Name: ref.Name}
-	switch {
-	case key.Namespace == "":
-		return "", fault.InvalidSpec.Errorf("the reference to the Secret %s has no namespace: a ClusterProviderConfig must give one", ref.Name)
-	case config.Namespace != "" && key.Namespace != config.Namespace:
-		return "", fault.Forbidden.Errorf("a ProviderConfig reads Secrets of its own namespace only, not %s: put the Secret in %s", key, config.Namespace)
-	}
-	var s corev1.Secret
-	if err := p.opts.Secrets.Get(ctx, key, &s); kerrors.IsNotFound(err) {
-		return "", fault.Unauthorized.Errorf("the Secret %s does not exist: create it", key)
-	} else if err != nil {
-		return "", fault.Unavailable.Errorf("cannot read the Secret %s: %w", key, err)
-	}
-	text, _, err := transform.Bytes(textunicode.BOMOverride(textunicode.UTF8.NewDecoder()), s.Data[ref.Key])
-	// Files and echo end a value with a line break, which no credential has.
-	value := strings.TrimSpace(string(text))
-	if err != nil || strings.ContainsFunc(value, unreadable) {
-		return "", fault.Unauthorized.Errorf("the Secret %s has invisible or undecodable characters under the key %s, as UTF-16 without a byte order mark has: "+
-			"save the credential alone, as UTF-8", key, ref.Key)
-	}
-	if value == "" {
-		return "", fault.Unauthorized.Errorf("the Secret %s has no value under the key %s: add it, or correct the key", key, ref.Key)
-	}
-	return value, nil
-}
-
-// unreadable reports whether a character can be part of no credential. Base64 may be wrapped in lines.
-func unreadable(r rune) bool {
-	return r == unicode.ReplacementChar || !unicode.IsPrint(r) && !unicode.IsSpace(r)
 }

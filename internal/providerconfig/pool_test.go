@@ -22,7 +22,9 @@ import (
 type secrets struct {
 	client.Reader
 	tokens map[string]string
-	read   []string
+	// more has further keys of every Secret.
+	more map[string]string
+	read []string
 }
 
 func (s *secrets) Get(_ context.Context, key types.NamespacedName, o client.Object, _ ...client.GetOption) error {
@@ -32,6 +34,9 @@ func (s *secrets) Get(_ context.Context, key types.NamespacedName, o client.Obje
 		return kerrors.NewNotFound(corev1.Resource("secrets"), key.Name)
 	}
 	o.(*corev1.Secret).Data = map[string][]byte{"token": []byte(token)}
+	for key, value := range s.more {
+		o.(*corev1.Secret).Data[key] = []byte(value)
+	}
 	return nil
 }
 

@@ -98,6 +98,9 @@ func TestEveryCompositionRenders(t *testing.T) {
 		"configuration/ionoscloudmachine":    "FirewallRule IPBlock NIC Server Volume",
 		"configuration/publicservice":        "TunnelIngressRule",
 
+		"configuration/ionoscloudclustertemplate": "",
+		"configuration/ionoscloudmachinetemplate": "",
+
 		"claims/deploymentdescriptor": "RolloutSummary",
 		"claims/dnsrecord":            "Record",
 		"claims/externaldns":          "Deployment RoleBinding ServiceAccount",

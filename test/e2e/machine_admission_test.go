@@ -11,6 +11,10 @@ func TestMachinesAndClustersAtApply(t *testing.T) {
 	const (
 		machine, cluster = compositev1.IonosCloudMachineKind, compositev1.IonosCloudClusterKind
 
+		template = compositev1.IonosCloudMachineTemplateKind
+		named    = "location: de/fra, controlPlaneEndpoint: {host: api.example.org, port: 6443}"
+		address  = "location: de/fra, controlPlaneEndpoint: {host: 192.0.2.1, port: 6443}"
+
 		id   = "00000000-0000-4000-8000-000000000001"
 		vm   = "datacenterID: " + id + ", disk: {image: {id: " + id + "}}"
 		pool = "{apiGroup: ipam.cluster.x-k8s.io, kind: InClusterIPPool, name: p}"
@@ -30,8 +34,18 @@ func TestMachinesAndClustersAtApply(t *testing.T) {
 		"owner-changes":  {cluster, "credentialsRef: {name: c}, ownerID: first", "ownerID: other", "ownerID is immutable"},
 		"owner-later":    {cluster, "credentialsRef: {name: c}", "ownerID: first", ""},
 		"name-no-target": {cluster, "dns: {hostname: a.example.org}", "", "needs an endpoint"},
-		"pool":           {machine, vm + ", ipv4PoolRef: " + pool, "", "IPAM pools are not supported"},
-		"network-pool":   {machine, vm + ", additionalNetworks: [{networkID: 3, ipv6PoolRef: " + pool + "}]", "", "IPAM pools are not supported"},
+		"pools":          {machine, vm + ", ipv4PoolRef: " + pool + ", additionalNetworks: [{networkID: 3, ipv6PoolRef: " + pool + "}]", "", ""},
+		"pool-no-kind":   {machine, vm + ", ipv4PoolRef: {name: p}", "", "a pool needs a kind"},
+		"written":        {cluster, "location: de/fra", address + ", failoverIP: AUTO", ""},
+		"behind-name":    {cluster, named, "failoverIP: 192.0.2.1", ""},
+		"shares-later":   {cluster, named + ", failoverIP: None", "failoverIP: AUTO", ""},
+		"stops-sharing":  {cluster, named + ", failoverIP: AUTO", "failoverIP: None", "failoverIP is immutable"},
+		"two-addresses":  {cluster, address + ", failoverIP: 192.0.2.2", "", "behind a name"},
+		"second-address": {cluster, address, "failoverIP: AUTO", "cannot be added"},
+		"no-place":       {cluster, "failoverIP: AUTO", "", "needs a location"},
+		"template-edit":  {template, "template: {spec: {" + vm + "}}", "template: {spec: {type: VCPU, disk: {sizeGB: 10}}}", ""},
+		"template-rules": {template, "template: {spec: {" + vm + ", type: VCPU, cpuFamily: AMD_EPYC}}", "", "cpuFamily"},
+		"template-id":    {template, "template: {spec: {" + vm + ", providerID: 'ionos://" + id + "'}}", "", "cannot be in a template"},
 		"vcpu-family":    {machine, vm + ", type: VCPU, cpuFamily: AMD_EPYC", "", "cpuFamily"},
 		"little-memory":  {machine, vm + ", memoryMB: 1024", "", "2048"},
 		"bad-failover":   {machine, vm + ", failoverIP: auto", "", "AUTO or an IPv4"},

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	"github.com/frontage-io/frontage/test/simulator/ionoscloud"
 )
@@ -22,7 +23,7 @@ func (f fleet) controlPlane(n int, more string) (machines []*object) {
 	for i := range n {
 		m := f.object(compositev1.IonosCloudMachineKind, fmt.Sprint("cp", i), "datacenterID: %s, version: v1.34.1, controlPlane: true, "+
 			"disk: {image: {selector: {matchLabels: {role: node}}}}, userDataSecretRef: {name: bootstrap}, %s", f.dcID, more)
-		m.SetLabels(map[string]string{compositev1.LabelClusterName: "prod"})
+		m.SetLabels(map[string]string{clusterapi.LabelClusterName: "prod"})
 		f.create(m)
 		machines = append(machines, m)
 	}
@@ -55,7 +56,7 @@ func TestForegroundDeletionSparesAClustersMachines(t *testing.T) {
 	f.admits(last, "TCP/6443", f.from(master))
 
 	f.equal("writes", []string{}, f.writesOf(func() {
-		f.patch(last, "metadata: {labels: {%s: prdo}}", compositev1.LabelClusterName)
+		f.patch(last, "metadata: {labels: {%s: prdo}}", clusterapi.LabelClusterName)
 		f.await(last, "Configured=False/InvalidSpec", "prdo", "stays")
 		f.cascade(cluster, metav1.DeletePropagationForeground)
 		f.awaitPolls(1)
@@ -101,7 +102,7 @@ func TestNamespaceWithAClusterGoes(t *testing.T) {
 	f.patch(f.config, "spec: {ionos: {tokenSecretRef: {namespace: %s}}}", platform.ns)
 	machines := f.controlPlane(2, "")
 	f.ready(machines[0], machines[1], cluster)
-	f.patch(machines[1], "metadata: {labels: {%s: prdo}}", compositev1.LabelClusterName)
+	f.patch(machines[1], "metadata: {labels: {%s: prdo}}", clusterapi.LabelClusterName)
 	f.startDeleting(f.namespace())
 	f.holds(ionoscloud.Summary{})
 	f.gone(f.namespace())

@@ -87,3 +87,22 @@
   - "DNSRecordClaim.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || !(has(self.route53) || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment) || has(self.cloudflare.tags))))"
   - "XDNSRecord.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || self.type.trim().upperAscii() != 'CNAME'"
   - "XDNSRecord.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.ownership) || self.ownership != 'Values' || !(has(self.route53) || (has(self.shared) && self.shared) || (has(self.cloudflare) && (has(self.cloudflare.comment) || has(self.cloudflare.tags))))"
+
+- reason: Without failoverIP, which came with them, these rules are true or are the one that they replace.
+  changes:
+  - "IonosCloudCluster.frontage.crossplane.io/v1alpha1 spec: new rule !has(oldSelf.location) || (has(oldSelf.controlPlaneEndpoint) && has(oldSelf.controlPlaneEndpoint.host) && size(oldSelf.controlPlaneEndpoint.host) > 0 ? has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0 && self.controlPlaneEndpoint.host == oldSelf.controlPlaneEndpoint.host : !(has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0) || (has(self.failoverIP) && self.failoverIP == 'AUTO'))"
+  - "IonosCloudCluster.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.failoverIP) || has(self.location)"
+  - "IonosCloudCluster.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.failoverIP) || self.failoverIP == 'AUTO' || (has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0 && !isIP(self.controlPlaneEndpoint.host))"
+  - "IonosCloudCluster.frontage.crossplane.io/v1alpha1 spec: new rule !has(oldSelf.failoverIP) || oldSelf.failoverIP == 'None' || (has(self.failoverIP) && self.failoverIP == oldSelf.failoverIP)"
+  - "IonosCloudCluster.frontage.crossplane.io/v1alpha1 spec: new rule !has(self.failoverIP) || has(oldSelf.failoverIP) || !(has(oldSelf.controlPlaneEndpoint) && has(oldSelf.controlPlaneEndpoint.host) && size(oldSelf.controlPlaneEndpoint.host) > 0 && isIP(oldSelf.controlPlaneEndpoint.host))"
+
+- reason: Every pool reference was refused.
+  changes:
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.additionalNetworks[].ipv4PoolRef: new rule has(self.kind) && size(self.kind) > 0 && has(self.name) && size(self.name) > 0"
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.additionalNetworks[].ipv4PoolRef.apiGroup: default changed from none to \"ipam.cluster.x-k8s.io\""
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.additionalNetworks[].ipv6PoolRef: new rule has(self.kind) && size(self.kind) > 0 && has(self.name) && size(self.name) > 0"
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.additionalNetworks[].ipv6PoolRef.apiGroup: default changed from none to \"ipam.cluster.x-k8s.io\""
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.ipv4PoolRef: new rule has(self.kind) && size(self.kind) > 0 && has(self.name) && size(self.name) > 0"
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.ipv4PoolRef.apiGroup: default changed from none to \"ipam.cluster.x-k8s.io\""
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.ipv6PoolRef: new rule has(self.kind) && size(self.kind) > 0 && has(self.name) && size(self.name) > 0"
+  - "IonosCloudMachine.frontage.crossplane.io/v1alpha1 spec.ipv6PoolRef.apiGroup: default changed from none to \"ipam.cluster.x-k8s.io\""

@@ -63,23 +63,36 @@ type ObjectReference struct {
 // +kubebuilder:validation:AtMostOneOf=credentialsRef;providerConfigRef
 // +kubebuilder:validation:XValidation:rule="!has(self.loadBalancerProviderRef) || has(self.location)",message="location is required with loadBalancerProviderRef"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.location) || (has(self.location) && self.location == oldSelf.location)",message="location is immutable"
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.location) || (has(oldSelf.controlPlaneEndpoint) && has(oldSelf.controlPlaneEndpoint.host) && size(oldSelf.controlPlaneEndpoint.host) > 0 ? has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0 && self.controlPlaneEndpoint.host == oldSelf.controlPlaneEndpoint.host : !(has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0))",message="controlPlaneEndpoint.host is immutable once there is a location: a reserved address is in status.controlPlaneEndpoint"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.location) || (has(oldSelf.controlPlaneEndpoint) && has(oldSelf.controlPlaneEndpoint.host) && size(oldSelf.controlPlaneEndpoint.host) > 0 ? has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0 && self.controlPlaneEndpoint.host == oldSelf.controlPlaneEndpoint.host : !(has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0) || (has(self.failoverIP) && self.failoverIP == 'AUTO'))",message="controlPlaneEndpoint.host is immutable once there is a location: a reserved address is in status.controlPlaneEndpoint"
+// +kubebuilder:validation:XValidation:rule="!has(self.failoverIP) || has(self.location)",message="failoverIP needs a location"
+// +kubebuilder:validation:XValidation:rule="!has(self.failoverIP) || self.failoverIP == 'AUTO' || (has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0 && !isIP(self.controlPlaneEndpoint.host))",message="failoverIP says what is behind a name: give one as controlPlaneEndpoint.host, or remove failoverIP"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.failoverIP) || oldSelf.failoverIP == 'None' || (has(self.failoverIP) && self.failoverIP == oldSelf.failoverIP)",message="failoverIP is immutable, unless it is None"
+// +kubebuilder:validation:XValidation:rule="!has(self.failoverIP) || has(oldSelf.failoverIP) || !(has(oldSelf.controlPlaneEndpoint) && has(oldSelf.controlPlaneEndpoint.host) && size(oldSelf.controlPlaneEndpoint.host) > 0 && isIP(oldSelf.controlPlaneEndpoint.host))",message="failoverIP cannot be added to an endpoint that is an address"
 // +kubebuilder:validation:XValidation:rule="!has(self.dns) || has(self.location) || (has(self.controlPlaneEndpoint) && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host) > 0)",message="dns needs an endpoint: give a location or controlPlaneEndpoint.host"
 // +kubebuilder:validation:XValidation:rule="!has(self.ownerID) || has(self.credentialsRef)",message="ownerID goes with credentialsRef: a provider config has its own"
 // +kubebuilder:validation:XValidation:rule="!has(self.ownerID) || !has(oldSelf.ownerID) || self.ownerID == oldSelf.ownerID",message="ownerID is immutable"
 type IonosCloudClusterSpec struct {
 	// ControlPlaneEndpoint is where the control plane is reached. With a
 	// location, an address is reserved if there is no host, and an IPv4 host
-	// becomes the control plane's failover IP.
+	// becomes the control plane's failover IP. For a Cluster, the provider
+	// writes a reserved address here.
 	// +optional
 	ControlPlaneEndpoint APIEndpoint `json:"controlPlaneEndpoint,omitzero"`
+
+	// FailoverIP is the address that the control plane shares behind a host that
+	// is a name: one that you have reserved, AUTO to reserve one, or None for an
+	// outside load balancer. Immutable, unless it is None.
+	// +optional
+	// +kubebuilder:validation:MaxLength=15
+	// +kubebuilder:validation:XValidation:rule="self in ['AUTO', 'None'] || (isIP(self) && ip(self).family() == 4)",message="must be AUTO, None or an IPv4 address"
+	FailoverIP string `json:"failoverIP,omitempty"`
 
 	// Location of the endpoint's address. Immutable.
 	// +optional
 	Location ionosv1.Location `json:"location,omitempty"`
 
-	// CredentialsRef names a Secret whose key token has an IONOS token. Its
-	// keys apiURL and caBundle are not read.
+	// CredentialsRef names a Secret whose key token has an IONOS token. It may
+	// also have a caBundle, and an apiURL where tenants may choose endpoints.
 	// +optional
 	CredentialsRef *ionosv1.LocalReference `json:"credentialsRef,omitempty"`
 
@@ -115,6 +128,8 @@ type IonosCloudClusterSpec struct {
 
 // IonosCloudClusterStatus shows the endpoint.
 type IonosCloudClusterStatus struct {
+	xpv2.ConditionedStatus `json:",inline"`
+
 	// Ready is whether the endpoint, its name and the LANs are there.
 	// +optional
 	Ready bool `json:"ready"`
@@ -123,6 +138,10 @@ type IonosCloudClusterStatus struct {
 	// +optional
 	ControlPlaneEndpoint APIEndpoint `json:"controlPlaneEndpoint,omitzero"`
 
+	// FailoverIP is the address that the control plane shares behind a host that is a name.
+	// +optional
+	FailoverIP string `json:"failoverIP,omitempty"`
+
 	// ControlPlaneEndpointIPBlockID is the IONOS ID of the reserved block.
 	// +optional
 	ControlPlaneEndpointIPBlockID string `json:"controlPlaneEndpointIPBlockID,omitempty"`
@@ -130,12 +149,21 @@ type IonosCloudClusterStatus struct {
 	// OwnerID is that of the ProviderConfig that credentialsRef composes.
 	// +optional
 	OwnerID configv1.OwnerID `json:"ownerID,omitempty"`
+
+	// Initialization is set where a Cluster owns the cluster.
+	// +optional
+	Initialization Initialization `json:"initialization,omitzero"`
+
+	// FailureDomains are the zones that a Cluster's Machines can be in.
+	// +optional
+	FailureDomains []FailureDomain `json:"failureDomains,omitempty"`
 }
 
 // An IonosCloudCluster owns the endpoint, the LANs and the failover IPs that its machines share.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,shortName=fcluster,categories=frontage
+// +kubebuilder:metadata:labels={"cluster.x-k8s.io/v1beta2=v1alpha1","clusterctl.cluster.x-k8s.io="}
 // +kubebuilder:printcolumn:name="HOST",type=string,JSONPath=".status.controlPlaneEndpoint.host"
 // +kubebuilder:printcolumn:name="PORT",type=integer,JSONPath=".status.controlPlaneEndpoint.port"
 // +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=".status.conditions[?(@.type=='Configured')].reason"

@@ -6,6 +6,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	"github.com/frontage-io/frontage/apis/common"
 	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 )
@@ -13,15 +14,8 @@ import (
 // IonosCloudMachineKind is the kind of an IonosCloudMachine.
 const IonosCloudMachineKind = "IonosCloudMachine"
 
-// Cluster API's labels, which machines may have.
-const (
-	LabelClusterName    = "cluster.x-k8s.io/cluster-name"
-	LabelControlPlane   = "cluster.x-k8s.io/control-plane"
-	LabelDeploymentName = "cluster.x-k8s.io/deployment-name"
-)
-
-// FailoverAuto in spec.failoverIP reserves an address.
-const FailoverAuto = "AUTO"
+// FailoverAuto in spec.failoverIP reserves an address. FailoverNone in a cluster's says that its control plane shares none.
+const FailoverAuto, FailoverNone = "AUTO", "None"
 
 // IonosCloudMachineSpec asks for a server with its boot volume and NICs.
 //
@@ -31,8 +25,8 @@ const FailoverAuto = "AUTO"
 // +kubebuilder:validation:XValidation:rule="!has(oldSelf.clusterRef) || (has(self.clusterRef) && self.clusterRef == oldSelf.clusterRef)",message="clusterRef is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.version) == has(oldSelf.version) && (!has(self.version) || self.version == oldSelf.version)",message="version is immutable: create another machine for another image"
 type IonosCloudMachineSpec struct {
-	// ProviderID is accepted for manifests written for Cluster API, and not
-	// read. It imports nothing: see status.providerID.
+	// ProviderID is ionos:// and a server's ID. The provider writes it for a
+	// Machine. A new machine with adopt takes that server over.
 	// +optional
 	// +kubebuilder:validation:MaxLength=512
 	ProviderID string `json:"providerID,omitempty"`
@@ -150,7 +144,8 @@ type IonosCloudMachineSpec struct {
 	// +optional
 	ProviderConfigRef *xpv2.ProviderConfigReference `json:"providerConfigRef,omitempty"`
 
-	// Adopt is passed to the Record. Nothing at IONOS is adopted by name.
+	// Adopt lets the machine take over the server of its providerID, and is
+	// passed to the Record. Nothing at IONOS is adopted by name.
 	// +optional
 	// +kubebuilder:default=Never
 	Adopt common.AdoptPolicy `json:"adopt,omitempty"`
@@ -163,6 +158,8 @@ type IonosCloudMachineSpec struct {
 
 // IonosCloudMachineStatus shows the server and its addresses.
 type IonosCloudMachineStatus struct {
+	xpv2.ConditionedStatus `json:",inline"`
+
 	// Ready is whether the server and all that belongs to it are there.
 	// +optional
 	Ready bool `json:"ready"`
@@ -190,12 +187,29 @@ type IonosCloudMachineStatus struct {
 	// MachineNetworkInfo has the state of each NIC.
 	// +optional
 	MachineNetworkInfo MachineNetworkInfo `json:"machineNetworkInfo,omitzero"`
+
+	// NetworkID is the LAN in which a server that was there before the machine has its primary NIC.
+	// +optional
+	NetworkID int32 `json:"networkID,omitempty"`
+
+	// Initialization is set where a Machine owns the machine.
+	// +optional
+	Initialization Initialization `json:"initialization,omitzero"`
+
+	// FailureDomain is the availability zone of a Machine's server, unless IONOS chooses it.
+	// +optional
+	FailureDomain string `json:"failureDomain,omitempty"`
+
+	// ClusterAPI is what the provider has read from Cluster API's objects.
+	// +optional
+	ClusterAPI FromClusterAPI `json:"clusterAPI,omitzero"`
 }
 
 // An IonosCloudMachine is a server at IONOS with its boot volume and NICs.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,shortName=fmachine,categories=frontage
+// +kubebuilder:metadata:labels={"cluster.x-k8s.io/v1beta2=v1alpha1","clusterctl.cluster.x-k8s.io="}
 // +kubebuilder:printcolumn:name="ADDRESS",type=string,JSONPath=".status.addresses[0].address"
 // +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=".status.conditions[?(@.type=='Configured')].reason"
 // +kubebuilder:printcolumn:name="PROVIDER-ID",type=string,priority=1,JSONPath=".status.providerID"
@@ -220,18 +234,18 @@ func (m *IonosCloudMachine) TooLateFor(c *IonosCloudCluster) bool {
 	return m.Status.Cluster == "" && m.Status.Server == "" && c.DeletionTimestamp != nil && m.CreationTimestamp.After(c.DeletionTimestamp.Time)
 }
 
-// RequestedCluster returns the cluster that the spec or the label names, or "".
+// RequestedCluster returns the cluster that the spec, the Machine's Cluster or the label names, or "".
 func (m *IonosCloudMachine) RequestedCluster() string {
 	if m.Spec.ClusterRef != nil {
 		return m.Spec.ClusterRef.Name
 	}
-	return m.Labels[LabelClusterName]
+	return cmp.Or(m.Status.ClusterAPI.Cluster, m.Labels[clusterapi.LabelClusterName])
 }
 
 // IsControlPlane reports whether the machine serves its cluster's endpoint.
 func (m *IonosCloudMachine) IsControlPlane() bool {
-	_, labelled := m.Labels[LabelControlPlane]
-	return labelled || m.Spec.ControlPlane
+	_, labelled := m.Labels[clusterapi.LabelControlPlane]
+	return labelled || m.Spec.ControlPlane || m.Status.ClusterAPI.ControlPlane
 }
 
 // IonosCloudMachineList is a list of IonosCloudMachines.

@@ -93,24 +93,6 @@ type MachineNetwork struct {
 	IPAM `json:",inline"`
 }
 
-// IPAM has Cluster API's pool references, so that they are refused and not dropped unseen.
-type IPAM struct {
-	// IPv4PoolRef is refused.
-	// +optional
-	IPv4PoolRef *PoolReference `json:"ipv4PoolRef,omitempty"`
-
-	// IPv6PoolRef is refused.
-	// +optional
-	IPv6PoolRef *PoolReference `json:"ipv6PoolRef,omitempty"`
-}
-
-// A PoolReference names an IPAM pool.
-//
-// +kubebuilder:validation:XValidation:rule="false",message="IPAM pools are not supported yet: remove the reference, and IONOS assigns the address"
-type PoolReference struct {
-	ObjectReference `json:",inline"`
-}
-
 // A Port is a TCP or UDP port that an IONOS firewall can open.
 //
 // +kubebuilder:validation:Minimum=1

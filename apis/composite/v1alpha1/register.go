@@ -16,7 +16,8 @@ var GroupVersion = schema.GroupVersion{Group: "frontage.crossplane.io", Version:
 // AddToScheme registers the kinds of this API.
 func AddToScheme(s *runtime.Scheme) error {
 	s.AddKnownTypes(GroupVersion, &DNSRecord{}, &ArgoTunnel{}, &PublicService{}, &DeploymentDescriptor{}, &AzureResourceGraph{},
-		&IonosCloudCluster{}, &IonosCloudClusterList{}, &IonosCloudMachine{}, &IonosCloudMachineList{}, &ExternalDNS{}, &ClusterExternalDNS{})
+		&IonosCloudCluster{}, &IonosCloudClusterList{}, &IonosCloudMachine{}, &IonosCloudMachineList{}, &ExternalDNS{}, &ClusterExternalDNS{},
+		&IonosCloudClusterTemplate{}, &IonosCloudMachineTemplate{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }

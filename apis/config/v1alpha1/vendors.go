@@ -247,6 +247,17 @@ type IONOS struct {
 	// +optional
 	Endpoint Endpoint `json:"endpoint,omitempty"`
 
+	// EndpointKey is a key of the token's Secret. A value under it stands for endpoint.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	EndpointKey string `json:"endpointKey,omitempty"`
+
+	// CABundleKey is a key of the token's Secret. Certificates under it, as PEM, are
+	// trusted for the Cloud API beside the system's.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	CABundleKey string `json:"caBundleKey,omitempty"`
+
 	// ContractNumber picks the contract for infrastructure, where the token's
 	// user has several.
 	// +optional

@@ -6,10 +6,13 @@ import (
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 )
 
-// These kinds pick the IonosCloudCluster and the IonosCloudMachine function.
+// These kinds pick the functions of the IonosCloudCluster, the IonosCloudMachine and their templates.
 const (
 	IonosCloudClusterInputKind = "IonosCloudClusterInput"
 	IonosCloudMachineInputKind = "IonosCloudMachineInput"
+
+	IonosCloudClusterTemplateInputKind = "IonosCloudClusterTemplateInput"
+	IonosCloudMachineTemplateInputKind = "IonosCloudMachineTemplateInput"
 )
 
 // IonosCloudClusterInput runs the IonosCloudCluster function, which composes
@@ -41,6 +44,26 @@ type IonosCloudClusterDefaults struct {
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=fmachineinput,categories=frontage
 type IonosCloudMachineInput struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+	Part              `json:",inline"`
+}
+
+// IonosCloudClusterTemplateInput runs the IonosCloudClusterTemplate function, which composes nothing.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=fclustertemplateinput,categories=frontage
+type IonosCloudClusterTemplateInput struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+	Part              `json:",inline"`
+}
+
+// IonosCloudMachineTemplateInput runs the IonosCloudMachineTemplate function, which shows a machine's capacity.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:shortName=fmachinetemplateinput,categories=frontage
+type IonosCloudMachineTemplateInput struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 	Part              `json:",inline"`

@@ -16,7 +16,8 @@ var GroupVersion = schema.GroupVersion{Group: "fn.frontage.crossplane.io", Versi
 // AddToScheme registers the kinds of this API.
 func AddToScheme(s *runtime.Scheme) error {
 	s.AddKnownTypes(GroupVersion, &DNSRecordInput{}, &ArgoTunnelInput{}, &PublicServiceInput{}, &DeploymentDescriptorInput{}, &AzureResourceGraphInput{},
-		&IonosCloudClusterInput{}, &IonosCloudMachineInput{}, &ExternalDNSInput{}, &ClusterExternalDNSInput{})
+		&IonosCloudClusterInput{}, &IonosCloudMachineInput{}, &ExternalDNSInput{}, &ClusterExternalDNSInput{},
+		&IonosCloudClusterTemplateInput{}, &IonosCloudMachineTemplateInput{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }

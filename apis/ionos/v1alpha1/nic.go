@@ -39,6 +39,14 @@ type NICParameters struct {
 
 	FromIPBlock `json:",inline"`
 
+	// IPv6IPs of the NIC. They lie in one /80 of the LAN's range, which no other NIC
+	// may have. Without any, IONOS picks one, and a NIC that exists keeps its own.
+	// +optional
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MaxLength=45
+	// +listType=set
+	IPv6IPs []string `json:"ipv6IPs,omitempty"`
+
 	// FirewallActive blocks whatever no FirewallRule allows. When absent, it is
 	// true for a new NIC on a public LAN and false on a private one, and the
 	// firewall of a NIC that exists is left as it is.

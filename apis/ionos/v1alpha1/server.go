@@ -166,6 +166,23 @@ type ServerObservation struct {
 	// BootVolumeID is the volume that it boots from.
 	// +optional
 	BootVolumeID string `json:"bootVolumeID,omitempty"`
+
+	// NICs of a server that is only observed, so that they can be imported.
+	// +optional
+	NICs []ServerNIC `json:"nics,omitempty"`
+}
+
+// A ServerNIC is one of a server's NICs.
+type ServerNIC struct {
+	// ID of the NIC.
+	ID string `json:"id"`
+
+	// LANID is the LAN that it is in.
+	LANID int32 `json:"lanID"`
+
+	// Public is whether that LAN is connected to the internet.
+	// +optional
+	Public bool `json:"public,omitempty"`
 }
 
 // ServerSpec is the wanted state of a Server.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/netip"
 	"slices"
+	"strconv"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -110,9 +111,18 @@ func (c *Children) Keep(prefixes ...string) {
 	}
 }
 
-// LAN composes a public LAN with IPv6.
-func (c *Children) LAN(n Network) {
-	Add[ionosv1.LAN](c, ionosv1.LANKind, n.Key(), c.Owner.Child("lan", n.Key()), ionosv1.LANParameters{
+// Has reports whether there is a child with a key.
+func (c *Children) Has(key string) bool { return slices.Contains(c.Step.Keys(key), key) }
+
+// LAN composes a public LAN with IPv6. If there is none yet and existing is not 0, it takes that one over.
+func (c *Children) LAN(n Network, existing int32) {
+	meta := c.Owner.Child("lan", n.Key())
+	if observed, _ := Observe[ionosv1.LAN](c, ionosv1.LANKind, n.Key()); existing != 0 && !c.Has(n.Key()) {
+		Import(ionosv1.LANKind, &meta, observed, strconv.Itoa(int(existing)))
+	} else if existing != 0 {
+		Import(ionosv1.LANKind, &meta, observed, "")
+	}
+	Add[ionosv1.LAN](c, ionosv1.LANKind, n.Key(), meta, ionosv1.LANParameters{
 		Named: ionosv1.Named{Name: "lan-" + c.Owner.Namespace + "-" + c.Owner.Name}, InDatacenter: ionosv1.InDatacenter{DatacenterID: n.Datacenter},
 		Public: new(true), IPv6CIDRBlock: new("AUTO"),
 	})

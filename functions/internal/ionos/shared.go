@@ -11,6 +11,7 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
@@ -64,9 +65,22 @@ func HasConfig(c *compositev1.IonosCloudCluster) bool {
 
 // SharesEndpoint reports whether the control plane's NICs have the endpoint's
 // address. Otherwise it is that of an outside load balancer.
-func SharesEndpoint(spec compositev1.IonosCloudClusterSpec) bool {
-	ip, _ := netip.ParseAddr(spec.ControlPlaneEndpoint.Host)
-	return spec.Location != "" && (spec.ControlPlaneEndpoint.Host == "" || ip.Is4())
+func SharesEndpoint(c *compositev1.IonosCloudCluster) bool {
+	return ReservesEndpoint(c) || GivenFailoverIP(c) != ""
+}
+
+// ReservesEndpoint reports whether a cluster reserves the address that its control plane shares.
+func ReservesEndpoint(c *compositev1.IonosCloudCluster) bool {
+	return c.Spec.Location != "" && !c.ExternallyManaged() && (c.Spec.ControlPlaneEndpoint.Host == "" || c.Spec.FailoverIP == compositev1.FailoverAuto)
+}
+
+// GivenFailoverIP returns the address that the spec gives a cluster's control plane to share, or "".
+func GivenFailoverIP(c *compositev1.IonosCloudCluster) string {
+	given := cmp.Or(c.Spec.FailoverIP, c.Spec.ControlPlaneEndpoint.Host)
+	if ip, _ := netip.ParseAddr(given); c.Spec.Location == "" || !ip.Is4() {
+		return ""
+	}
+	return given
 }
 
 // Port returns the port of a cluster's endpoint.
@@ -110,7 +124,7 @@ func FailoverOf(m *compositev1.IonosCloudMachine) Failover {
 	if m.IsControlPlane() {
 		f.Group = ControlPlane
 	} else if f.Group == compositev1.FailoverAuto {
-		f.Group = AutoPrefix + m.Labels[compositev1.LabelDeploymentName]
+		f.Group = AutoPrefix + m.Labels[clusterapi.LabelDeploymentName]
 	}
 	return f
 }

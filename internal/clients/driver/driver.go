@@ -3,6 +3,8 @@
 package driver
 
 import (
+	"net/http"
+
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/quota"
 	"github.com/frontage-io/frontage/internal/dns/backend"
@@ -41,6 +43,8 @@ type Settings struct {
 	Endpoint, EndpointField string
 	// CloudEndpoint is the block's endpoint field, where that is for infrastructure.
 	CloudEndpoint string
+	// CloudEndpointKey and CABundleKey name values that the first Secret may have: another CloudEndpoint, and certificates to trust there.
+	CloudEndpointKey, CABundleKey string
 	// Ambient is the field, if one is set, that uses the provider's own
 	// identity or assumes a role. Only a cluster config may.
 	Ambient string
@@ -58,6 +62,8 @@ type Settings struct {
 // Env is what the provider gives each service of an account.
 type Env struct {
 	Endpoint, CloudEndpoint string
+	// CloudTransport reaches CloudEndpoint, if the default does not.
+	CloudTransport http.RoundTripper
 	// Secrets are the values of Settings.Secrets, in order.
 	Secrets []string
 	Budget  *quota.Budget

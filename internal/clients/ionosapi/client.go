@@ -37,6 +37,8 @@ type Options struct {
 	ReadsPerMinute, WritesPerMinute int
 	Budget                          *quota.Budget
 	Percent                         int
+	// Transport, if set, replaces the default.
+	Transport http.RoundTripper
 }
 
 // A Client calls the API for one contract. It is safe for concurrent use,
@@ -60,6 +62,7 @@ func New(o Options) (*Client, error) {
 	}
 	t := &transport.Client{
 		Vendor: vendor, Budget: o.Budget, Percent: o.Percent, Limits: limits, Lockout: 10 * time.Second, Explain: explain, Secrets: []string{o.Token},
+		Base: o.Transport,
 	}
 	cfg := sdk.NewConfiguration("", "", o.Token, o.Endpoint)
 	cfg.MaxRetries, cfg.LogLevel, cfg.UserAgent = 1, sdk.Off, "frontage/"+version.String()

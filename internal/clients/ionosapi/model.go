@@ -198,6 +198,7 @@ type NICProperties struct {
 	DHCP           *bool    `json:"dhcp,omitempty"`
 	IPs            []string `json:"ips,omitzero"`
 	IPv6IPs        []string `json:"ipv6Ips,omitempty"`
+	IPv6Block      string   `json:"ipv6CidrBlock,omitempty"`
 	FirewallActive *bool    `json:"firewallActive,omitempty"`
 	FirewallType   string   `json:"firewallType,omitempty"`
 	VNet           string   `json:"vnet,omitempty"`

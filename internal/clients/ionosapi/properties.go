@@ -72,6 +72,9 @@ func (p NICProperties) model() *sdk.NicProperties {
 	if p.IPs != nil {
 		m.Ips = &p.IPs
 	}
+	if p.IPv6IPs != nil {
+		m.Ipv6Ips, m.Ipv6CidrBlock = &p.IPv6IPs, &p.IPv6Block
+	}
 	return m
 }
 

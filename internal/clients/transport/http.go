@@ -4,6 +4,7 @@ package transport
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -59,6 +60,8 @@ type Client struct {
 	Pauses func(*http.Request) string
 	// Secrets are kept out of errors, in case the vendor repeats them.
 	Secrets []string
+	// Base, if set, replaces the default transport.
+	Base http.RoundTripper
 }
 
 // A Status is within the error for a reply that is neither a success nor a refusal.
@@ -88,7 +91,7 @@ func (c *Client) RoundTrip(req *http.Request) (*http.Response, error) {
 	Count(c.Vendor, req.Method)
 	ctx, cancel := context.WithTimeout(req.Context(), Timeout)
 	defer cancel()
-	rsp, err := http.DefaultTransport.RoundTrip(req.WithContext(ctx))
+	rsp, err := cmp.Or(c.Base, http.DefaultTransport).RoundTrip(req.WithContext(ctx))
 	if err != nil {
 		return nil, Unreachable(c.Vendor, err)
 	}

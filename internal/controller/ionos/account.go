@@ -63,7 +63,7 @@ func openAccount(conn *providerconfig.Connection, e driver.Env) (*account, error
 	c := conn.Spec.IONOS
 	reads, writes := limitsOf(c)
 	api, err := ionosapi.New(ionosapi.Options{
-		Endpoint: e.CloudEndpoint, Token: e.Secrets[0], Contract: c.ContractNumber,
+		Endpoint: e.CloudEndpoint, Transport: e.CloudTransport, Token: e.Secrets[0], Contract: c.ContractNumber,
 		ReadsPerMinute: reads, WritesPerMinute: writes, Budget: e.Budget, Percent: e.Percent,
 	})
 	if err != nil {

@@ -29,10 +29,14 @@ func lanNumbered(dc *ionosapi.Contents, n int32) *ionosapi.LAN {
 type lanPlanner struct{ *locator }
 
 func (pl lanPlanner) plan(ctx context.Context, r *v1.LAN) (plan, error) {
-	p := &r.ForProvider
+	p, was := &r.ForProvider, r.AtProvider.ID
 	dc, live, err := findIn(ctx, pl.locator, func(dc *ionosapi.Contents) []*ionosapi.LAN { return dc.LANs })
 	if !fault.Failed(err) {
 		r.AtProvider = v1.LANObservation{Observed: *pl.at}
+	}
+	// NICs that name a LAN by its ID have lacked the consent of this resource.
+	if err == nil && live != nil && was == "" {
+		err = pl.env.WakeFound(ctx, v1.NICKind, namespaceIndex, r.Namespace)
 	}
 	if err != nil || live == nil && pl.deleting {
 		return plan{}, err

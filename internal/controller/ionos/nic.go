@@ -61,7 +61,11 @@ func (pl nicPlanner) plan(ctx context.Context, r *v1.NIC) (plan, error) {
 		return held(err)
 	}
 	at.AssignedIPs = among(have.IPs, slices.Concat(at.AssignedIPs, want.IPs))
+	if want.LAN == have.LAN && sameAddresses(want.IPv6IPs, have.IPv6IPs) {
+		want.IPv6IPs, want.IPv6Block = nil, ""
+	}
 	return update(pl.locator, ionosapi.NICProperties{
+		IPv6IPs: want.IPv6IPs, IPv6Block: want.IPv6Block,
 		Name: want.Name, LAN: changed(have.LAN, want.LAN), DHCP: changedPtr(have.DHCP, want.DHCP), IPs: nextIPs(*at, want.IPs), VNet: changed(have.VNet, want.VNet),
 		FirewallActive: changedPtr(have.FirewallActive, want.FirewallActive), FirewallType: changed(cmp.Or(have.FirewallType, "INGRESS"), want.FirewallType),
 	}, live.Patch), nil
@@ -109,7 +113,9 @@ func (pl nicPlanner) wantedNIC(ctx context.Context, dc *ionosapi.Contents, p *v1
 			want.IPs = append(want.IPs, string(ip))
 		}
 	}
-	return want, cmp.Or(pl.mayConnect(ctx, lan, want, have), err, checkAddresses(lan, want.IPs, have))
+	var noIPv6 error
+	want.IPv6IPs, want.IPv6Block, noIPv6 = pl.wantedIPv6IPs(dc, lan, p.IPv6IPs)
+	return want, cmp.Or(pl.mayConnect(ctx, lan, want, have), err, checkAddresses(lan, want.IPs, have), noIPv6)
 }
 
 // mayConnect returns nil if a NIC that has some addresses may have the LAN, the addresses and the virtual network that it wants.

@@ -8,6 +8,7 @@ import (
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	v1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
@@ -45,6 +46,9 @@ func (pl serverPlanner) plan(ctx context.Context, r *v1.Server) (plan, error) {
 	if have.BootVolume != nil {
 		at.BootVolumeID = have.BootVolume.ID
 	}
+	if r.OnlyObserves() {
+		at.NICs = nicsOf(dc, live)
+	}
 	if have.Type == ionosapi.Cube {
 		rename := func(name string) ionosapi.Write { return live.Patch(ionosapi.ServerProperties{Name: name}) }
 		if next, spared, err := pl.spareImported(p.ForceDestroy, rename); spared {
@@ -67,6 +71,14 @@ func (pl serverPlanner) plan(ctx context.Context, r *v1.Server) (plan, error) {
 		return plan{}, err
 	}
 	return pl.updateServer(ctx, dc, live, p)
+}
+
+func nicsOf(dc *ionosapi.Contents, live *ionosapi.Server) (nics []v1.ServerNIC) {
+	for _, n := range live.Entities.NICs.Items {
+		lan := lanNumbered(dc, n.Properties.LAN)
+		nics = append(nics, v1.ServerNIC{ID: n.ID, LANID: n.Properties.LAN, Public: lan != nil && ptr.Deref(lan.Properties.Public, false)})
+	}
+	return nics
 }
 
 func (pl serverPlanner) wakeNICs(ctx context.Context, live *ionosapi.Server) error {

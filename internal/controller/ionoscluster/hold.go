@@ -16,15 +16,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/composed"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
-// finalizer is on a cluster from its first machine on.
-const finalizer = "frontage.crossplane.io/machines"
+// Finalizer is on a cluster from its first machine on.
+const Finalizer = "frontage.crossplane.io/machines"
 
 // named is how many of a deleted cluster's machines an event names.
 const named = 5
@@ -45,16 +45,7 @@ func setup(e *lifecycle.Env) error {
 	if err != nil {
 		return err
 	}
-	for _, kind := range childKinds {
-		child, err := mgr.GetScheme().New(kind)
-		if err != nil {
-			return err
-		}
-		e.WhenServed(func() error {
-			return c.Watch(source.Kind(mgr.GetCache(), child.(client.Object), handler.EnqueueRequestsFromMapFunc(clusterOfChild)))
-		}, kind)
-	}
-	return nil
+	return composed.ByCluster.Watch(e, c, clusterOfChild)
 }
 
 func clusterOfMachine(_ context.Context, o client.Object) []reconcile.Request {
@@ -117,7 +108,7 @@ func (h holder) machines(ctx context.Context, cluster *v1.IonosCloudCluster) (na
 
 func (h holder) hold(ctx context.Context, cluster *v1.IonosCloudCluster, machines []string) error {
 	// Only the finalizer sees to it that a pin is removed again.
-	if err := lifecycle.SetFinalizer(ctx, h.kube, cluster, finalizer, true); err != nil || !meta.FinalizerExists(cluster, finalizer) {
+	if err := lifecycle.SetFinalizer(ctx, h.kube, cluster, Finalizer, true); err != nil || !meta.FinalizerExists(cluster, Finalizer) {
 		return err
 	}
 	if meta.WasDeleted(cluster) {
@@ -128,11 +119,11 @@ func (h holder) hold(ctx context.Context, cluster *v1.IonosCloudCluster, machine
 }
 
 func (h holder) release(ctx context.Context, cluster *v1.IonosCloudCluster) error {
-	if !meta.FinalizerExists(cluster, finalizer) {
+	if !meta.FinalizerExists(cluster, Finalizer) {
 		return nil
 	}
 	if done, err := h.cascade(ctx, cluster); err != nil || !done {
 		return err
 	}
-	return lifecycle.SetFinalizer(ctx, h.kube, cluster, finalizer, false)
+	return lifecycle.SetFinalizer(ctx, h.kube, cluster, Finalizer, false)
 }

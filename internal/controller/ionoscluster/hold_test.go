@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/frontage-io/frontage/apis"
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 )
@@ -32,7 +33,7 @@ type world struct {
 func newWorld(t *testing.T) world {
 	t.Helper()
 	w := world{T: t, cluster: &v1.IonosCloudCluster{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "prod", UID: "cluster-uid"}}}
-	w.machine = &v1.IonosCloudMachine{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "cp", Labels: map[string]string{v1.LabelClusterName: "prdo"}}}
+	w.machine = &v1.IonosCloudMachine{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "cp", Labels: map[string]string{clusterapi.LabelClusterName: "prdo"}}}
 	w.machine.Status.Cluster = "prod"
 	w.block = &ionosv1.IPBlock{ObjectMeta: metav1.ObjectMeta{
 		Namespace: "team", Name: "endpoint", Finalizers: []string{"finalizer.managedresource.crossplane.io"},
@@ -121,7 +122,7 @@ func TestDeletion(t *testing.T) {
 			collect: func(w world) {
 				w.exists(w.cluster)
 				w.must(w.kube.Create(w.Context(), &v1.IonosCloudMachine{ObjectMeta: metav1.ObjectMeta{
-					Namespace: "team", Name: "late", Labels: map[string]string{v1.LabelClusterName: "prod"},
+					Namespace: "team", Name: "late", Labels: map[string]string{clusterapi.LabelClusterName: "prod"},
 					CreationTimestamp: metav1.NewTime(w.cluster.DeletionTimestamp.Add(time.Minute)),
 				}}))
 			},

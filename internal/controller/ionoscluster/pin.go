@@ -8,16 +8,11 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
-	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
-	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/composed"
 )
 
 // A foreground deletion has the garbage collector delete an object's children
@@ -34,15 +29,6 @@ const pinAnnotation = "frontage.crossplane.io/kept-for"
 
 const namespaceKind = "Namespace"
 
-// childKinds are those that a cluster composes.
-var childKinds = []schema.GroupVersionKind{
-	ionosv1.GroupVersion.WithKind(ionosv1.IPFailoverKind),
-	ionosv1.GroupVersion.WithKind(ionosv1.IPBlockKind),
-	ionosv1.GroupVersion.WithKind(ionosv1.LANKind),
-	dnsv1.GroupVersion.WithKind(dnsv1.RecordKind),
-	configv1.GroupVersion.WithKind(configv1.ProviderConfigKind),
-}
-
 func pinOf(cluster *v1.IonosCloudCluster) string { return cluster.Name + "/" + string(cluster.UID) }
 
 func pinned(child client.Object, cluster *v1.IonosCloudCluster) bool {
@@ -55,36 +41,9 @@ func witnessOf(cluster *v1.IonosCloudCluster) *corev1.ConfigMap {
 	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: cluster.Namespace, Name: fmt.Sprintf("%s-cascade-%.8s", cluster.Name, cluster.UID)}}
 }
 
-// children returns copies of those resources in a cluster's namespace that are wanted.
-func (h holder) children(ctx context.Context, cluster *v1.IonosCloudCluster, wanted func(client.Object) bool) (found []client.Object, err error) {
-	for _, kind := range childKinds {
-		list, err := h.kube.Scheme().New(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		if err != nil {
-			return nil, err
-		}
-		err = h.kube.List(ctx, list.(client.ObjectList), client.InNamespace(cluster.Namespace), client.UnsafeDisableDeepCopy)
-		if kmeta.IsNoMatchError(err) {
-			continue
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot list %ss: %w", kind.Kind, err)
-		}
-		err = kmeta.EachListItem(list, func(o runtime.Object) error {
-			if wanted(o.(client.Object)) {
-				found = append(found, o.DeepCopyObject().(client.Object))
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return found, nil
-}
-
 // pin pins the children that are not pinned yet.
 func (h holder) pin(ctx context.Context, cluster *v1.IonosCloudCluster) error {
-	loose, err := h.children(ctx, cluster, func(o client.Object) bool {
+	loose, err := composed.ByCluster.List(ctx, h.kube, cluster.Namespace, func(o client.Object) bool {
 		return metav1.IsControlledBy(o, cluster) && !meta.WasDeleted(o) && (!pinned(o, cluster) || !slices.ContainsFunc(o.GetOwnerReferences(), isNamespace))
 	})
 	if err != nil || len(loose) == 0 {
@@ -135,7 +94,7 @@ func (h holder) cascade(ctx context.Context, cluster *v1.IonosCloudCluster) (don
 	if meta.FinalizerExists(cluster, metav1.FinalizerOrphanDependents) {
 		return false, nil
 	}
-	children, err := h.children(ctx, cluster, func(o client.Object) bool { return pinned(o, cluster) })
+	children, err := composed.ByCluster.List(ctx, h.kube, cluster.Namespace, func(o client.Object) bool { return pinned(o, cluster) })
 	if err != nil {
 		return false, err
 	}

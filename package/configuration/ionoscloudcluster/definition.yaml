@@ -7,6 +7,10 @@ spec:
   defaultCompositionRef:
     name: ionoscloudclusters.frontage.crossplane.io
   group: frontage.crossplane.io
+  metadata:
+    labels:
+      cluster.x-k8s.io/v1beta2: v1alpha1
+      clusterctl.cluster.x-k8s.io: ""
   names:
     categories:
     - frontage
@@ -72,7 +76,8 @@ spec:
                 description: |-
                   ControlPlaneEndpoint is where the control plane is reached. With a
                   location, an address is reserved if there is no host, and an IPv4 host
-                  becomes the control plane's failover IP.
+                  becomes the control plane's failover IP. For a Cluster, the provider
+                  writes a reserved address here.
                 properties:
                   host:
                     description: Host is an IP address or a DNS name.
@@ -93,8 +98,8 @@ spec:
                     && self.port > 0)'
               credentialsRef:
                 description: |-
-                  CredentialsRef names a Secret whose key token has an IONOS token. Its
-                  keys apiURL and caBundle are not read.
+                  CredentialsRef names a Secret whose key token has an IONOS token. It may
+                  also have a caBundle, and an apiURL where tenants may choose endpoints.
                 properties:
                   name:
                     description: Name of the object.
@@ -130,6 +135,17 @@ spec:
                 required:
                 - hostname
                 type: object
+              failoverIP:
+                description: |-
+                  FailoverIP is the address that the control plane shares behind a host that
+                  is a name: one that you have reserved, AUTO to reserve one, or None for an
+                  outside load balancer. Immutable, unless it is None.
+                maxLength: 15
+                type: string
+                x-kubernetes-validations:
+                - message: must be AUTO, None or an IPv4 address
+                  rule: self in ['AUTO', 'None'] || (isIP(self) && ip(self).family()
+                    == 4)
               loadBalancerProviderRef:
                 description: LoadBalancerProviderRef has no effect beyond requiring
                   a location.
@@ -203,7 +219,21 @@ spec:
                 && size(self.controlPlaneEndpoint.host) > 0 && self.controlPlaneEndpoint.host
                 == oldSelf.controlPlaneEndpoint.host : !(has(self.controlPlaneEndpoint)
                 && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host)
-                > 0))'
+                > 0) || (has(self.failoverIP) && self.failoverIP == ''AUTO''))'
+            - message: failoverIP needs a location
+              rule: '!has(self.failoverIP) || has(self.location)'
+            - message: 'failoverIP says what is behind a name: give one as controlPlaneEndpoint.host,
+                or remove failoverIP'
+              rule: '!has(self.failoverIP) || self.failoverIP == ''AUTO'' || (has(self.controlPlaneEndpoint)
+                && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host)
+                > 0 && !isIP(self.controlPlaneEndpoint.host))'
+            - message: failoverIP is immutable, unless it is None
+              rule: '!has(oldSelf.failoverIP) || oldSelf.failoverIP == ''None'' ||
+                (has(self.failoverIP) && self.failoverIP == oldSelf.failoverIP)'
+            - message: failoverIP cannot be added to an endpoint that is an address
+              rule: '!has(self.failoverIP) || has(oldSelf.failoverIP) || !(has(oldSelf.controlPlaneEndpoint)
+                && has(oldSelf.controlPlaneEndpoint.host) && size(oldSelf.controlPlaneEndpoint.host)
+                > 0 && isIP(oldSelf.controlPlaneEndpoint.host))'
             - message: 'dns needs an endpoint: give a location or controlPlaneEndpoint.host'
               rule: '!has(self.dns) || has(self.location) || (has(self.controlPlaneEndpoint)
                 && has(self.controlPlaneEndpoint.host) && size(self.controlPlaneEndpoint.host)
@@ -221,6 +251,52 @@ spec:
           status:
             description: IonosCloudClusterStatus shows the endpoint.
             properties:
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
               controlPlaneEndpoint:
                 description: ControlPlaneEndpoint is the given or the reserved endpoint.
                 properties:
@@ -245,6 +321,37 @@ spec:
                 description: ControlPlaneEndpointIPBlockID is the IONOS ID of the
                   reserved block.
                 type: string
+              failoverIP:
+                description: FailoverIP is the address that the control plane shares
+                  behind a host that is a name.
+                type: string
+              failureDomains:
+                description: FailureDomains are the zones that a Cluster's Machines
+                  can be in.
+                items:
+                  description: A FailureDomain is an availability zone that a Machine
+                    can ask for.
+                  properties:
+                    controlPlane:
+                      description: ControlPlane is whether control plane machines
+                        may be there.
+                      type: boolean
+                    name:
+                      description: Name of the zone.
+                      type: string
+                  required:
+                  - controlPlane
+                  - name
+                  type: object
+                type: array
+              initialization:
+                description: Initialization is set where a Cluster owns the cluster.
+                properties:
+                  provisioned:
+                    description: Provisioned is whether the object has been Ready.
+                      It stays true.
+                    type: boolean
+                type: object
               ownerID:
                 description: OwnerID is that of the ProviderConfig that credentialsRef
                   composes.

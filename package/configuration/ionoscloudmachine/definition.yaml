@@ -7,6 +7,10 @@ spec:
   defaultCompositionRef:
     name: ionoscloudmachines.frontage.crossplane.io
   group: frontage.crossplane.io
+  metadata:
+    labels:
+      cluster.x-k8s.io/v1beta2: v1alpha1
+      clusterctl.cluster.x-k8s.io: ""
   names:
     categories:
     - frontage
@@ -72,39 +76,45 @@ spec:
                       description: DHCP gives the NIC's address to the server.
                       type: boolean
                     ipv4PoolRef:
-                      description: IPv4PoolRef is refused.
+                      description: IPv4PoolRef names the pool of the IPv4 address.
+                        Without one, IONOS picks the address.
                       properties:
                         apiGroup:
-                          description: APIGroup of the object.
+                          default: ipam.cluster.x-k8s.io
+                          description: APIGroup of the pool.
                           type: string
                         kind:
-                          description: Kind of the object.
+                          description: Kind of the pool, such as InClusterIPPool.
                           type: string
                         name:
-                          description: Name of the object.
+                          description: Name of the pool.
                           type: string
                       type: object
                       x-kubernetes-validations:
-                      - message: 'IPAM pools are not supported yet: remove the reference,
-                          and IONOS assigns the address'
-                        rule: "false"
+                      - message: a pool needs a kind, such as InClusterIPPool, and
+                          a name
+                        rule: has(self.kind) && size(self.kind) > 0 && has(self.name)
+                          && size(self.name) > 0
                     ipv6PoolRef:
-                      description: IPv6PoolRef is refused.
+                      description: IPv6PoolRef names the pool of the IPv6 address.
+                        Without one, IONOS picks the address.
                       properties:
                         apiGroup:
-                          description: APIGroup of the object.
+                          default: ipam.cluster.x-k8s.io
+                          description: APIGroup of the pool.
                           type: string
                         kind:
-                          description: Kind of the object.
+                          description: Kind of the pool, such as InClusterIPPool.
                           type: string
                         name:
-                          description: Name of the object.
+                          description: Name of the pool.
                           type: string
                       type: object
                       x-kubernetes-validations:
-                      - message: 'IPAM pools are not supported yet: remove the reference,
-                          and IONOS assigns the address'
-                        rule: "false"
+                      - message: a pool needs a kind, such as InClusterIPPool, and
+                          a name
+                        rule: has(self.kind) && size(self.kind) > 0 && has(self.name)
+                          && size(self.name) > 0
                     networkID:
                       description: NetworkID is the IONOS ID of the LAN.
                       format: int32
@@ -128,8 +138,9 @@ spec:
                     in [-1, self.map(o, o.networkID).indexOf(n.networkID)])
               adopt:
                 default: Never
-                description: Adopt is passed to the Record. Nothing at IONOS is adopted
-                  by name.
+                description: |-
+                  Adopt lets the machine take over the server of its providerID, and is
+                  passed to the Record. Nothing at IONOS is adopted by name.
                 enum:
                 - Never
                 - IfIdentical
@@ -329,39 +340,43 @@ spec:
                     x-kubernetes-list-type: set
                 type: object
               ipv4PoolRef:
-                description: IPv4PoolRef is refused.
+                description: IPv4PoolRef names the pool of the IPv4 address. Without
+                  one, IONOS picks the address.
                 properties:
                   apiGroup:
-                    description: APIGroup of the object.
+                    default: ipam.cluster.x-k8s.io
+                    description: APIGroup of the pool.
                     type: string
                   kind:
-                    description: Kind of the object.
+                    description: Kind of the pool, such as InClusterIPPool.
                     type: string
                   name:
-                    description: Name of the object.
+                    description: Name of the pool.
                     type: string
                 type: object
                 x-kubernetes-validations:
-                - message: 'IPAM pools are not supported yet: remove the reference,
-                    and IONOS assigns the address'
-                  rule: "false"
+                - message: a pool needs a kind, such as InClusterIPPool, and a name
+                  rule: has(self.kind) && size(self.kind) > 0 && has(self.name) &&
+                    size(self.name) > 0
               ipv6PoolRef:
-                description: IPv6PoolRef is refused.
+                description: IPv6PoolRef names the pool of the IPv6 address. Without
+                  one, IONOS picks the address.
                 properties:
                   apiGroup:
-                    description: APIGroup of the object.
+                    default: ipam.cluster.x-k8s.io
+                    description: APIGroup of the pool.
                     type: string
                   kind:
-                    description: Kind of the object.
+                    description: Kind of the pool, such as InClusterIPPool.
                     type: string
                   name:
-                    description: Name of the object.
+                    description: Name of the pool.
                     type: string
                 type: object
                 x-kubernetes-validations:
-                - message: 'IPAM pools are not supported yet: remove the reference,
-                    and IONOS assigns the address'
-                  rule: "false"
+                - message: a pool needs a kind, such as InClusterIPPool, and a name
+                  rule: has(self.kind) && size(self.kind) > 0 && has(self.name) &&
+                    size(self.name) > 0
               managementPolicies:
                 description: ManagementPolicies are passed to every managed resource.
                 items:
@@ -423,8 +438,8 @@ spec:
                 type: object
               providerID:
                 description: |-
-                  ProviderID is accepted for manifests written for Cluster API, and not
-                  read. It imports nothing: see status.providerID.
+                  ProviderID is ionos:// and a server's ID. The provider writes it for a
+                  Machine. A new machine with adopt takes that server over.
                 maxLength: 512
                 type: string
               public:
@@ -571,6 +586,99 @@ spec:
                 description: Cluster is the IonosCloudCluster that the machine has
                   joined, and stays in.
                 type: string
+              clusterAPI:
+                description: ClusterAPI is what the provider has read from Cluster
+                  API's objects.
+                properties:
+                  addresses:
+                    additionalProperties:
+                      type: string
+                    description: Addresses that pools have given, by the name of their
+                      IPAddressClaim.
+                    type: object
+                  bootstrapSecret:
+                    description: BootstrapSecret has the user data.
+                    type: string
+                  cluster:
+                    description: Cluster is the IonosCloudCluster that the Machine's
+                      Cluster names.
+                    type: string
+                  controlPlane:
+                    description: ControlPlane is whether the Machine is part of the
+                      control plane.
+                    type: boolean
+                  failureDomain:
+                    description: FailureDomain that the Machine asks for.
+                    type: string
+                  machine:
+                    description: Machine that owns this one. It is set once, with
+                      the next five fields.
+                    type: string
+                  version:
+                    description: Version of Kubernetes.
+                    type: string
+                  waiting:
+                    description: Waiting says what is still missing.
+                    type: string
+                type: object
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              failureDomain:
+                description: FailureDomain is the availability zone of a Machine's
+                  server, unless IONOS chooses it.
+                type: string
+              initialization:
+                description: Initialization is set where a Machine owns the machine.
+                properties:
+                  provisioned:
+                    description: Provisioned is whether the object has been Ready.
+                      It stays true.
+                    type: boolean
+                type: object
               location:
                 description: Location of the datacenter, where a reserved address
                   shows it.
@@ -607,6 +715,11 @@ spec:
                       type: object
                     type: array
                 type: object
+              networkID:
+                description: NetworkID is the LAN in which a server that was there
+                  before the machine has its primary NIC.
+                format: int32
+                type: integer
               providerID:
                 description: ProviderID is ionos:// and the server's ID.
                 type: string

@@ -533,6 +533,12 @@ spec:
               ionos:
                 description: IONOS connects to IONOS Cloud.
                 properties:
+                  caBundleKey:
+                    description: |-
+                      CABundleKey is a key of the token's Secret. Certificates under it, as PEM, are
+                      trusted for the Cloud API beside the system's.
+                    maxLength: 253
+                    type: string
                   contractNumber:
                     description: |-
                       ContractNumber picks the contract for infrastructure, where the token's
@@ -548,6 +554,11 @@ spec:
                     description: Endpoint replaces https://api.ionos.com/cloudapi/v6.
                     maxLength: 512
                     pattern: ^https?://[^\s/@?#]+(/[^\s?#]*)?$
+                    type: string
+                  endpointKey:
+                    description: EndpointKey is a key of the token's Secret. A value
+                      under it stands for endpoint.
+                    maxLength: 253
                     type: string
                   readsPerMinute:
                     description: ReadsPerMinute is the Cloud API's limit for this

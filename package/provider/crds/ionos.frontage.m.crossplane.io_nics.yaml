@@ -269,6 +269,16 @@ spec:
                     maxItems: 32
                     type: array
                     x-kubernetes-list-type: set
+                  ipv6IPs:
+                    description: |-
+                      IPv6IPs of the NIC. They lie in one /80 of the LAN's range, which no other NIC
+                      may have. Without any, IONOS picks one, and a NIC that exists keeps its own.
+                    items:
+                      maxLength: 45
+                      type: string
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: set
                   lanID:
                     description: LANID is the IONOS ID of a LAN.
                     format: int32

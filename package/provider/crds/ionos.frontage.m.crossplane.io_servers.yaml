@@ -549,6 +549,28 @@ spec:
                   name:
                     description: Name at IONOS, which ends in the ownership marker.
                     type: string
+                  nics:
+                    description: NICs of a server that is only observed, so that they
+                      can be imported.
+                    items:
+                      description: A ServerNIC is one of a server's NICs.
+                      properties:
+                        id:
+                          description: ID of the NIC.
+                          type: string
+                        lanID:
+                          description: LANID is the LAN that it is in.
+                          format: int32
+                          type: integer
+                        public:
+                          description: Public is whether that LAN is connected to
+                            the internet.
+                          type: boolean
+                      required:
+                      - id
+                      - lanID
+                      type: object
+                    type: array
                   pendingChange:
                     description: |-
                       PendingChange is the write that a ReadOnly config or the management

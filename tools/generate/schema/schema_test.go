@@ -55,7 +55,10 @@ func TestEveryKindHasItsNames(t *testing.T) {
 
 func TestEveryKindHasAnExampleAndAPage(t *testing.T) {
 	// These are described on the page of another kind.
-	pages := map[string]string{"ClusterProviderConfig": "ProviderConfig", "ClusterExternalDNS": "ExternalDNS", "RolloutSummary": "DeploymentDescriptor"}
+	pages := map[string]string{
+		"ClusterProviderConfig": "ProviderConfig", "ClusterExternalDNS": "ExternalDNS", "RolloutSummary": "DeploymentDescriptor",
+		"IonosCloudClusterTemplate": "IonosCloudCluster", "IonosCloudMachineTemplate": "IonosCloudMachine",
+	}
 	// Nobody writes these by hand, so they have no example, and are described with what makes them.
 	made := map[string]string{"HeldDeletion": "docs/brake.md", "JournalEntry": "docs/journal.md", "Lookup": "docs/cli/history.md"}
 	has := func(file, pattern string) bool {

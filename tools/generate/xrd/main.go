@@ -14,10 +14,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	xpv1 "github.com/crossplane/crossplane/apis/v2/apiextensions/v1"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/apiextensions/v2"
+	core "github.com/crossplane/crossplane/apis/v2/core/v2"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -56,14 +58,24 @@ func run() error {
 		if crd.Name == "" {
 			continue
 		}
-		if err := generate(crd.Spec); err != nil {
+		if err := generate(crd.Spec, crd.Labels); err != nil {
 			return fmt.Errorf("%s: %w", crd.Name, err)
 		}
 	}
 }
 
-func generate(crd extv1.CustomResourceDefinitionSpec) error {
+func generate(crd extv1.CustomResourceDefinitionSpec, labels map[string]string) error {
 	v := crd.Versions[0]
+	var metadata *xpv2.CompositeResourceDefinitionSpecMetadata
+	if labels != nil {
+		metadata = &xpv2.CompositeResourceDefinitionSpecMetadata{Labels: labels}
+	}
+	var updates *core.UpdatePolicy
+	if strings.HasSuffix(crd.Names.Kind, "Template") {
+		// Cluster API would take a new revision in the spec for an edit, and replace every machine.
+		updates = new(core.UpdateManual)
+		allowEdits(v.Schema.OpenAPIV3Schema)
+	}
 	schema, err := json.Marshal(v.Schema.OpenAPIV3Schema)
 	if err != nil {
 		return err
@@ -79,7 +91,7 @@ func generate(crd extv1.CustomResourceDefinitionSpec) error {
 			ObjectMeta: metav1.ObjectMeta{Name: name},
 			Spec: xpv2.CompositeResourceDefinitionSpec{
 				Group: crd.Group, Names: names, Scope: xpv2.CompositeResourceScope(crd.Scope),
-				DefaultCompositionRef: &xpv2.CompositionReference{Name: name},
+				DefaultCompositionRef: &xpv2.CompositionReference{Name: name}, DefaultCompositionUpdatePolicy: updates, Metadata: metadata,
 				Versions: []xpv2.CompositeResourceDefinitionVersion{{
 					Name: v.Name, Served: true, Referenceable: true, AdditionalPrinterColumns: v.AdditionalPrinterColumns,
 					Schema: &xpv2.CompositeResourceValidation{OpenAPIV3Schema: runtime.RawExtension{Raw: schema}},
@@ -113,6 +125,18 @@ func generate(crd extv1.CustomResourceDefinitionSpec) error {
 				}},
 			},
 		}))
+}
+
+// allowEdits removes the rules that compare a value with its former one. They are for the objects that a template makes.
+func allowEdits(s *extv1.JSONSchemaProps) {
+	s.XValidations = slices.DeleteFunc(s.XValidations, func(r extv1.ValidationRule) bool { return strings.Contains(r.Rule, "oldSelf") })
+	for name, property := range s.Properties {
+		allowEdits(&property)
+		s.Properties[name] = property
+	}
+	if s.Items != nil {
+		allowEdits(s.Items.Schema)
+	}
 }
 
 // composition has one step, whose input kind is the composite's plus "Input".

@@ -25,6 +25,7 @@ func Driver() driver.Driver {
 			}
 			return &driver.Settings{
 				Endpoint: string(c.DNSEndpoint), EndpointField: "dnsEndpoint", CloudEndpoint: string(c.Endpoint),
+				CloudEndpointKey: c.EndpointKey, CABundleKey: c.CABundleKey,
 				Secrets: []configv1.SecretKeyRef{c.TokenSecretRef}, OpenDNS: open,
 			}
 		}}

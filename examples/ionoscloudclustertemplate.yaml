@@ -1,0 +1,11 @@
+# What a ClusterClass makes its clusters from. It composes nothing.
+apiVersion: frontage.crossplane.io/v1alpha1
+kind: IonosCloudClusterTemplate
+metadata:
+  name: frankfurt
+  namespace: default
+spec:
+  template:
+    spec:
+      providerConfigRef: {kind: ClusterProviderConfig, name: ionos}
+      location: de/fra

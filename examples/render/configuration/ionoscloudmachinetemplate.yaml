@@ -1,0 +1,16 @@
+apiVersion: frontage.crossplane.io/v1alpha1
+kind: IonosCloudMachineTemplate
+metadata:
+  name: workers
+  namespace: default
+spec:
+  template:
+    spec:
+      datacenterID: 00000000-0000-4000-8000-000000000000
+      numCores: 2
+      memoryMB: 4096
+      disk:
+        sizeGB: 40
+        image:
+          selector:
+            matchLabels: {purpose: kubernetes}

@@ -1,0 +1,33 @@
+package ionos
+
+import (
+	"fmt"
+
+	"github.com/frontage-io/frontage/apis/clusterapi"
+	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+)
+
+// BridgeCure ends the message of a composite that the provider has not looked at for Cluster API.
+const BridgeCure = "if that lasts, see that Cluster API serves v1beta2, and apply this version's cluster/rbac.yaml"
+
+// Awaits says what a machine has yet to get from Cluster API, or "". Its cluster may be nil.
+func Awaits(m *compositev1.IonosCloudMachine, cluster *compositev1.IonosCloudCluster) string {
+	from := m.Status.ClusterAPI
+	switch {
+	case from.Waiting != "":
+		return from.Waiting
+	case from.Machine != "":
+	case m.ForClusterAPI():
+		return "waiting for the provider to read the Machine: " + BridgeCure
+	// A machine that is written by hand may come long before its Machine.
+	case m.Status.Server == "" && m.Spec.ClusterRef == nil && m.Spec.UserDataSecretRef == nil && cluster != nil && cluster.ForClusterAPI():
+		return fmt.Sprintf("the label %s puts the machine in a cluster of Cluster API, so it waits for a Machine that names it: "+
+			"create one, or give spec.clusterRef for a machine that has none", clusterapi.LabelClusterName)
+	}
+	for _, claim := range m.AddressClaims() {
+		if from.Addresses[claim.Name] == "" {
+			return claim.Field + ": waiting for the provider to claim an address: " + BridgeCure
+		}
+	}
+	return ""
+}

@@ -1,0 +1,160 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/frontage-io/frontage/apis/clusterapi"
+	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/composed"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
+)
+
+// machineIndex finds Machines by the IonosCloudMachine that they name.
+const machineIndex = "ionosCloudMachine"
+
+func machineNamed(o client.Object) []string {
+	return []string{named(o.(*clusterapi.Machine).Spec.InfrastructureRef, v1.IonosCloudMachineKind)}
+}
+
+// A machineBridge reconciles IonosCloudMachines.
+type machineBridge struct{ bridge }
+
+func newMachineBridge(kube client.Client, uncached client.Reader) machineBridge {
+	return machineBridge{bridge{kube: kube, uncached: uncached, kind: v1.IonosCloudMachineKind, children: composed.ByMachine}}
+}
+
+func machineOfMachine(_ context.Context, o client.Object) []reconcile.Request {
+	return request(o.GetNamespace(), machineNamed(o)[0])
+}
+
+func (b machineBridge) ofCluster(ctx context.Context, cluster client.Object) (requests []reconcile.Request) {
+	var machines clusterapi.MachineList
+	if err := b.kube.List(ctx, &machines, client.InNamespace(cluster.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot list the Machines of a Cluster")
+	}
+	for i := range machines.Items {
+		if m := &machines.Items[i]; m.Spec.ClusterName == cluster.GetName() {
+			requests = append(requests, machineOfMachine(ctx, m)...)
+		}
+	}
+	return requests
+}
+
+// parents are Cluster API's objects for one machine. Either may be nil.
+type parents struct {
+	machine *clusterapi.Machine
+	cluster *clusterapi.Cluster
+}
+
+// parentsOf returns the Machine that names a machine, the owner first, and its Cluster.
+func (b machineBridge) parentsOf(ctx context.Context, m *v1.IonosCloudMachine) (p parents, err error) {
+	var machines clusterapi.MachineList
+	if err := b.kube.List(ctx, &machines, client.InNamespace(m.Namespace), client.MatchingFields{machineIndex: m.Name}); err != nil {
+		return p, fmt.Errorf("cannot list the Machines: %w", err)
+	}
+	var cluster string
+	if m.ForClusterAPI() {
+		cluster = m.Labels[clusterapi.LabelClusterName]
+	}
+	for i, machine := range machines.Items {
+		if p.machine == nil || machine.Name == clusterapi.Owner(m, clusterapi.MachineKind) {
+			p.machine, cluster = &machines.Items[i], machine.Spec.ClusterName
+		}
+	}
+	p.cluster, err = b.cluster(ctx, m.Namespace, cluster)
+	return p, err
+}
+
+func (b machineBridge) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	m := &v1.IonosCloudMachine{}
+	if err := b.get(ctx, req.NamespacedName, m); err != nil {
+		return lifecycle.Retry(err)
+	}
+	p, err := b.parentsOf(ctx, m)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	owned := p.machine != nil || m.ForClusterAPI()
+	touched := pausedByBridge(m) || meta.FinalizerExists(m, finalizer) || m.Status.ClusterAPI.Waiting != ""
+	if !owned && !touched && !movable(m) && len(m.AddressClaims()) == 0 {
+		return reconcile.Result{}, nil
+	}
+	xr := composite{m, &m.Status.ConditionedStatus}
+	if wantsPause(m, owned, p.cluster) {
+		return lifecycle.Retry(b.pause(ctx, xr))
+	}
+	if err := b.resume(ctx, xr); err != nil {
+		return lifecycle.Retry(err)
+	}
+	if meta.WasDeleted(m) {
+		return lifecycle.Retry(b.finish(ctx, m))
+	}
+	result, err := b.supply(ctx, m, p)
+	if err != nil {
+		return lifecycle.Retry(err)
+	}
+	return b.nudge(ctx, xr, result)
+}
+
+// supply gives the function what a machine is built from. The finalizer comes first, so that nothing is built without it.
+func (b machineBridge) supply(ctx context.Context, m *v1.IonosCloudMachine, p parents) (result reconcile.Result, err error) {
+	from := p.read(m)
+	err = b.edit(ctx, m, func() {
+		blockMove(m, true)
+		if from.Waiting == "" && (from.Machine != "" || len(m.AddressClaims()) > 0) {
+			meta.AddFinalizer(m, finalizer)
+		}
+		if from.Machine != "" {
+			m.Spec.ProviderID = cmp.Or(m.Spec.ProviderID, m.Status.ProviderID)
+		}
+	})
+	if err == nil && from.Waiting == "" {
+		from.Addresses, from.Waiting, err = b.claimAddresses(ctx, m, p.cluster)
+		if from.Waiting != "" {
+			result.RequeueAfter = claimPoll
+		}
+	}
+	if err != nil {
+		return result, err
+	}
+	return result, b.editStatus(ctx, m, func() {
+		m.Status.ClusterAPI = from
+		m.Status.SetConditions(pausedCondition(false))
+	})
+}
+
+// read returns what a machine gets from its Machine, or what it waits for. That is read once, as a server is built once.
+func (p parents) read(m *v1.IonosCloudMachine) v1.FromClusterAPI {
+	from := m.Status.ClusterAPI
+	from.Waiting = ""
+	switch {
+	case from.Machine != "", p.machine == nil && !m.ForClusterAPI():
+	case p.machine == nil:
+		from.Waiting = "waiting for a Machine whose infrastructureRef names this machine"
+	case clusterapi.Owner(m, clusterapi.MachineKind) != p.machine.Name:
+		from.Waiting = fmt.Sprintf("waiting for the Machine %s to become the owner", p.machine.Name)
+	case meta.WasDeleted(p.machine):
+		from.Waiting = fmt.Sprintf("the Machine %s is being deleted", p.machine.Name)
+	case p.cluster == nil:
+		from.Waiting = fmt.Sprintf("there is no Cluster %s, which the Machine %s names: create it", p.machine.Spec.ClusterName, p.machine.Name)
+	case named(p.cluster.Spec.InfrastructureRef, v1.IonosCloudClusterKind) == "":
+		from.Waiting = fmt.Sprintf("the infrastructureRef of the Cluster %s must name an IonosCloudCluster of %s", p.cluster.Name, v1.GroupVersion.Group)
+	case !p.cluster.Status.Initialization.InfrastructureProvisioned:
+		from.Waiting = fmt.Sprintf("waiting for the IonosCloudCluster %s to be provisioned", p.cluster.Spec.InfrastructureRef.Name)
+	case p.machine.Spec.Bootstrap.DataSecretName == "":
+		from.Waiting = fmt.Sprintf("waiting for the bootstrap data of the Machine %s", p.machine.Name)
+	default:
+		spec := p.machine.Spec
+		from.Machine, from.Cluster, from.BootstrapSecret = p.machine.Name, p.cluster.Spec.InfrastructureRef.Name, spec.Bootstrap.DataSecretName
+		from.Version, from.FailureDomain = spec.Version, spec.FailureDomain
+		_, from.ControlPlane = p.machine.Labels[clusterapi.LabelControlPlane]
+	}
+	return from
+}

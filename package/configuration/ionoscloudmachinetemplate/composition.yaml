@@ -1,0 +1,17 @@
+# Generated from apis/composite by go generate. Do not edit.
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: ionoscloudmachinetemplates.frontage.crossplane.io
+spec:
+  compositeTypeRef:
+    apiVersion: frontage.crossplane.io/v1alpha1
+    kind: IonosCloudMachineTemplate
+  mode: Pipeline
+  pipeline:
+  - functionRef:
+      name: frontage-io-function-frontage
+    input:
+      apiVersion: fn.frontage.crossplane.io/v1alpha1
+      kind: IonosCloudMachineTemplateInput
+    step: ionoscloudmachinetemplate

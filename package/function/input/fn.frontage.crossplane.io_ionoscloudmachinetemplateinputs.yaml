@@ -1,0 +1,53 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.20.0
+  name: ionoscloudmachinetemplateinputs.fn.frontage.crossplane.io
+spec:
+  group: fn.frontage.crossplane.io
+  names:
+    categories:
+    - frontage
+    kind: IonosCloudMachineTemplateInput
+    listKind: IonosCloudMachineTemplateInputList
+    plural: ionoscloudmachinetemplateinputs
+    shortNames:
+    - fmachinetemplateinput
+    singular: ionoscloudmachinetemplateinput
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: IonosCloudMachineTemplateInput runs the IonosCloudMachineTemplate
+          function, which shows a machine's capacity.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          field:
+            description: |-
+              Field makes the step read spec.<field> and write status.<field>, instead of
+              all of spec and status. Where spec.<field> is absent it composes nothing.
+              Children are named after it, so changing it replaces them.
+            pattern: ^[a-z][a-zA-Z0-9]{0,31}$
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+        type: object
+    served: true
+    storage: true
