@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
@@ -15,13 +14,9 @@ import (
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
-// grace is how long a Machine that is applied together with its machine may take to claim it.
-const grace = 5 * time.Second
-
 // tooYoung reports whether a new machine has nothing to show that it is not waiting for a Machine.
 func (m *machine) tooYoung() bool {
-	bare := m.spec.UserDataSecretRef == nil && m.spec.SSHKeysSecretRef == nil && m.spec.ClusterRef == nil
-	return bare && !m.Has(serverKey) && !m.xr.ForClusterAPI() && time.Since(m.xr.CreationTimestamp.Time) < grace
+	return m.xr.MayGetAMachine() && m.xr.Young() && m.spec.SSHKeysSecretRef == nil && !m.Has(serverKey)
 }
 
 // waits leaves the machine as it is, if it has yet to get something from Cluster API.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	"github.com/frontage-io/frontage/apis/common"
@@ -11,6 +12,9 @@ import (
 
 // ProviderIDPrefix and a server's ID make a provider ID.
 const ProviderIDPrefix = "ionos://"
+
+// MachineGrace is how long a Machine that is applied together with its IonosCloudMachine may take to name it.
+const MachineGrace = 5 * time.Second
 
 // Initialization tells Cluster API how far a new object has come.
 type Initialization struct {
@@ -133,6 +137,14 @@ func (m *IonosCloudMachine) AddressClaims() (claims []AddressClaim) {
 func (m *IonosCloudMachine) ForClusterAPI() bool {
 	return m.Status.ClusterAPI.Machine != "" || clusterapi.Owner(m, clusterapi.MachineKind) != "" || m.Annotations[clusterapi.AnnotationClonedFrom] != ""
 }
+
+// MayGetAMachine reports whether a machine is unbuilt, and has nothing in its spec that stands in for a Machine.
+func (m *IonosCloudMachine) MayGetAMachine() bool {
+	return !m.ForClusterAPI() && m.Status.Server == "" && m.Spec.ClusterRef == nil && m.Spec.UserDataSecretRef == nil
+}
+
+// Young reports whether the machine's grace has yet to end.
+func (m *IonosCloudMachine) Young() bool { return time.Since(m.CreationTimestamp.Time) < MachineGrace }
 
 // Adopts reports whether the machine may take over the server of its provider ID.
 func (m *IonosCloudMachine) Adopts() bool {

@@ -20,7 +20,7 @@ func Awaits(m *compositev1.IonosCloudMachine, cluster *compositev1.IonosCloudClu
 	case m.ForClusterAPI():
 		return "waiting for the provider to read the Machine: " + BridgeCure
 	// A machine that is written by hand may come long before its Machine.
-	case m.Status.Server == "" && m.Spec.ClusterRef == nil && m.Spec.UserDataSecretRef == nil && cluster != nil && cluster.ForClusterAPI():
+	case m.MayGetAMachine() && cluster != nil && cluster.ForClusterAPI():
 		return fmt.Sprintf("the label %s puts the machine in a cluster of Cluster API, so it waits for a Machine that names it: "+
 			"create one, or give spec.clusterRef for a machine that has none", clusterapi.LabelClusterName)
 	}

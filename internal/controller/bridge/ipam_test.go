@@ -3,6 +3,7 @@ package bridge
 import (
 	"strings"
 	"testing"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -65,6 +66,30 @@ func TestAnAddressIsClaimedAndReleased(t *testing.T) {
 	w.must(w.kube.Delete(t.Context(), nic))
 	w.settle()
 	w.equal("the claim and the addresses afterwards", []any{false, 0}, []any{w.exists(claim), len(w.m.Status.ClusterAPI.Addresses)})
+}
+
+func TestAPoolWithoutAMachine(t *testing.T) {
+	for name, tc := range map[string]struct {
+		reason string
+		args   func(*v1.IonosCloudMachine)
+		want   bool
+	}{
+		"Alone": {"It needs no Machine.", func(*v1.IonosCloudMachine) {}, true},
+		"Young": {"Its Machine may be in the same file.", func(m *v1.IonosCloudMachine) { m.CreationTimestamp.Time = time.Now().Add(time.Hour) }, false},
+		"Labelled": {
+			"In a Cluster, its Machine may come at any time.", func(m *v1.IonosCloudMachine) { m.Labels = map[string]string{clusterapi.LabelClusterName: "prod"} }, false,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, func(w *world) {
+				withPool(w)
+				w.m.OwnerReferences, w.machine.Spec.InfrastructureRef.Name = nil, "other"
+				tc.args(w.m)
+			})
+			w.settle()
+			w.equal(tc.reason+" The claim and the finalizer", []bool{tc.want, tc.want}, []bool{w.exists(newClaim()), len(w.m.Finalizers) > 0})
+		})
+	}
 }
 
 func TestClaimsThatCannotBeUsed(t *testing.T) {

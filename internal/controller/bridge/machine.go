@@ -60,7 +60,7 @@ func (b machineBridge) parentsOf(ctx context.Context, m *v1.IonosCloudMachine) (
 		return p, fmt.Errorf("cannot list the Machines: %w", err)
 	}
 	var cluster string
-	if m.ForClusterAPI() {
+	if m.ForClusterAPI() || m.MayGetAMachine() && len(m.AddressClaims()) > 0 {
 		cluster = m.Labels[clusterapi.LabelClusterName]
 	}
 	for i, machine := range machines.Items {
@@ -80,6 +80,9 @@ func (b machineBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 	p, err := b.parentsOf(ctx, m)
 	if err != nil {
 		return reconcile.Result{}, err
+	}
+	if p.machine == nil && m.MayGetAMachine() && m.Young() {
+		return reconcile.Result{RequeueAfter: v1.MachineGrace}, nil
 	}
 	owned := p.machine != nil || m.ForClusterAPI()
 	touched := pausedByBridge(m) || meta.FinalizerExists(m, finalizer) || m.Status.ClusterAPI.Waiting != ""
@@ -135,7 +138,7 @@ func (p parents) read(m *v1.IonosCloudMachine) v1.FromClusterAPI {
 	from := m.Status.ClusterAPI
 	from.Waiting = ""
 	switch {
-	case from.Machine != "", p.machine == nil && !m.ForClusterAPI():
+	case from.Machine != "", p.machine == nil && p.cluster == nil && !m.ForClusterAPI():
 	case p.machine == nil:
 		from.Waiting = "waiting for a Machine whose infrastructureRef names this machine"
 	case clusterapi.Owner(m, clusterapi.MachineKind) != p.machine.Name:
