@@ -44,6 +44,20 @@ func (s site) boot(server string) (root string) {
 	return root
 }
 
+// announces checks kube-vip's manifest below a root.
+func (s site) announces(root, endpoint, kubeconfig string) {
+	s.Helper()
+	manifest, err := os.ReadFile(root + "/etc/kubernetes/manifests/kube-vip.yaml")
+	s.must(err)
+	var pod corev1.Pod
+	s.must(yaml.UnmarshalStrict(manifest, &pod))
+	s.equal("kube-vip's address and kubeconfig", []string{endpoint, root + "/etc/kubernetes/" + kubeconfig},
+		[]string{pod.Spec.Containers[0].Env[0].Value, pod.Spec.Volumes[0].HostPath.Path})
+}
+
+// from is the rule that admits a server.
+func (s site) from(server string) string { return "ANY from " + s.nics(server)[0].Properties.IPs[0] }
+
 // admits waits until a server's firewall has just these IPv4 rules.
 func (s site) admits(server string, want ...string) {
 	s.Helper()
@@ -79,21 +93,18 @@ clusterctl generate cluster prod -n "$NS" --from examples/cluster-api/cluster-te
 	endpoint := s.kubectl("get cluster prod -o jsonpath={.spec.controlPlaneEndpoint.host}")
 	s.sharedBy(endpoint, cp)
 
-	root := s.boot(cp)
-	manifest, err := os.ReadFile(root + "/etc/kubernetes/manifests/kube-vip.yaml")
-	s.must(err)
-	var pod corev1.Pod
-	s.must(yaml.UnmarshalStrict(manifest, &pod))
-	s.equal("kube-vip's address and kubeconfig", []string{endpoint, root + "/etc/kubernetes/super-admin.conf"},
-		[]string{pod.Spec.Containers[0].Env[0].Value, pod.Spec.Volumes[0].HostPath.Path})
+	first := s.boot(cp)
+	s.announces(first, endpoint, "super-admin.conf")
 
 	// This is how the control plane's provider learns that kubeadm init has ended.
 	s.shell("kubectl -n kube-system create configmap kubeadm-config --dry-run=client -o yaml | kubectl apply -f -")
 	worker := s.firstServer("cluster.x-k8s.io/deployment-name")
-	s.boot(worker)
-	from := func(server string) string { return "ANY from " + s.nics(server)[0].Properties.IPs[0] }
-	s.admits(cp, from(worker), "TCP/6443")
-	s.admits(worker, from(cp))
+	// A further control plane would need etcd, so its script is tried on a worker's join configuration.
+	joining := s.boot(worker)
+	s.shell(fmt.Sprintf("sed s,%s,%s,g %[1]s/etc/kubernetes/add-kube-vip.sh | sh", first, joining))
+	s.announces(joining, endpoint, "admin.conf")
+	s.admits(cp, s.from(worker), "TCP/6443")
+	s.admits(worker, s.from(cp))
 	s.deleteCluster(ionoscloud.Summary{Datacenters: 1})
 }
 

@@ -19,6 +19,7 @@ func TestAMachineWaits(t *testing.T) {
 		"name an IonosCloudCluster": func(w *world) { w.cluster.Spec.InfrastructureRef.Kind = "AWSCluster" },
 		"prod-x1 to be provisioned": func(w *world) { w.cluster.Status = clusterapi.ClusterStatus{} },
 		"the bootstrap data":        func(w *world) { w.machine.Spec.Bootstrap.DataSecretName = "" },
+		"the Secret missing":        func(w *world) { w.machine.Spec.Bootstrap.DataSecretName = "missing" },
 	} {
 		t.Run(want, func(t *testing.T) {
 			w := newWorld(t, change)
@@ -47,6 +48,12 @@ func TestAMachineIsSuppliedOnce(t *testing.T) {
 	w.must(w.kube.Delete(t.Context(), w.machine))
 	w.settle()
 	w.equal("the status after the Machine has changed and gone", want, w.m.Status.ClusterAPI)
+}
+
+func TestAnExistingServerNeedsNoBootstrapSecret(t *testing.T) {
+	w := newWorld(t, func(w *world) { w.machine.Spec.Bootstrap.DataSecretName, w.m.Spec.ProviderID = "missing", "ionos://there" })
+	w.settle()
+	w.equal("the Machine that was read", "node", w.m.Status.ClusterAPI.Machine)
 }
 
 func TestCompositesWithoutClusterAPIAreLeftAlone(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/netip"
 	"slices"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,9 +19,6 @@ import (
 	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 	"github.com/frontage-io/frontage/internal/fault"
 )
-
-// claimPoll is the time between looks at a claim that has no address. No watch shows another owner's claim, or an IPAddress.
-const claimPoll = 10 * time.Second
 
 // claimAddresses returns the addresses that a machine holds, and what it waits for. The
 // machine owns its claims, so the garbage collector releases them once its NICs are gone.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -15,6 +17,9 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/composed"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
+
+// poll is the time between looks at what no watch shows: a Secret, an IPAddress, or another owner's claim.
+const poll = 5 * time.Second
 
 // machineIndex finds Machines by the IonosCloudMachine that they name.
 const machineIndex = "ionosCloudMachine"
@@ -109,6 +114,15 @@ func (b machineBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 // supply gives the function what a machine is built from. The finalizer comes first, so that nothing is built without it.
 func (b machineBridge) supply(ctx context.Context, m *v1.IonosCloudMachine, p parents) (result reconcile.Result, err error) {
 	from := p.read(m)
+	// A server that exists has had its data, whose Secret may be long gone.
+	if from.Machine != m.Status.ClusterAPI.Machine && m.ExistingServer() == "" {
+		if has, err := b.hasData(ctx, m.Namespace, from.BootstrapSecret); err != nil {
+			return result, err
+		} else if !has {
+			result.RequeueAfter, from = poll, m.Status.ClusterAPI
+			from.Waiting = fmt.Sprintf("waiting for the bootstrap data: the key value of the Secret %s", p.machine.Spec.Bootstrap.DataSecretName)
+		}
+	}
 	err = b.edit(ctx, m, func() {
 		blockMove(m, true)
 		if from.Waiting == "" && (from.Machine != "" || len(m.AddressClaims()) > 0) {
@@ -121,7 +135,7 @@ func (b machineBridge) supply(ctx context.Context, m *v1.IonosCloudMachine, p pa
 	if err == nil && from.Waiting == "" {
 		from.Addresses, from.Waiting, err = b.claimAddresses(ctx, m, p.cluster)
 		if from.Waiting != "" {
-			result.RequeueAfter = claimPoll
+			result.RequeueAfter = poll
 		}
 	}
 	if err != nil {
@@ -131,6 +145,12 @@ func (b machineBridge) supply(ctx context.Context, m *v1.IonosCloudMachine, p pa
 		m.Status.ClusterAPI = from
 		m.Status.SetConditions(pausedCondition(false))
 	})
+}
+
+func (b machineBridge) hasData(ctx context.Context, namespace, name string) (bool, error) {
+	var secret corev1.Secret
+	err := b.uncached.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, &secret)
+	return len(secret.Data["value"]) > 0, client.IgnoreNotFound(err)
 }
 
 // read returns what a machine gets from its Machine, or what it waits for. That is read once, as a server is built once.

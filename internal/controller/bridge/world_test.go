@@ -6,6 +6,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -60,7 +61,9 @@ func newWorld(t *testing.T, change func(*world)) *world {
 	scheme := runtime.NewScheme()
 	w.must(apis.AddToScheme(scheme))
 	w.must(clusterapi.AddToScheme(scheme))
-	w.kube = fake.NewClientBuilder().WithScheme(scheme).WithObjects(w.cluster, w.machine, w.infra, w.m, w.server).
+	w.must(corev1.AddToScheme(scheme))
+	data := &corev1.Secret{ObjectMeta: inTeam("boot"), Data: map[string][]byte{"value": []byte("#cloud-config")}}
+	w.kube = fake.NewClientBuilder().WithScheme(scheme).WithObjects(w.cluster, w.machine, w.infra, w.m, w.server, data).
 		WithStatusSubresource(w.infra, w.m).WithIndex(w.machine, machineIndex, machineNamed).Build()
 	return w
 }

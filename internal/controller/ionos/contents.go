@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -112,14 +113,20 @@ func (src volumeSource) secret(ctx context.Context, field string, ref *v1.Secret
 	return s.Data[ref.Key], nil
 }
 
+var fullVersion = regexp.MustCompile(`^v?\d+\.\d+\.\d+$`)
+
 func chooseImage(images []*ionosapi.Image, location string, s *v1.ImageSelector) (string, error) {
+	name := regexp.MustCompile(regexp.QuoteMeta(s.NameContains))
+	if fullVersion.MatchString(s.NameContains) {
+		name = regexp.MustCompile(name.String() + `(\D|$)`) // v1.34.10 is not v1.34.1.
+	}
 	images = slices.DeleteFunc(slices.Clone(images), func(i *ionosapi.Image) bool {
 		for key, value := range s.MatchLabels {
 			if have, ok := i.Labels[key]; !ok || have != string(value) {
 				return true
 			}
 		}
-		return !availableIn(location, i) || !strings.Contains(i.Properties.Name, s.NameContains)
+		return !availableIn(location, i) || !name.MatchString(i.Properties.Name)
 	})
 	switch {
 	case len(images) == 0:

@@ -80,7 +80,8 @@ func TestRebootFor(t *testing.T) {
 func TestChooseImage(t *testing.T) {
 	var images []*ionosapi.Image
 	for i, text := range []string{"name: k8s-1.33, location: de/fra", "name: k8s-1.34, location: de/fra",
-		"name: k8s-1.35, location: de/fra/2", "name: k8s-1.36, location: de/txl"} {
+		"name: k8s-1.35, location: de/fra/2", "name: k8s-1.36, location: de/txl",
+		"name: k8s-v1.34.1-a, location: us/las", "name: k8s-v1.34.10, location: us/las"} {
 		image := parse[ionosapi.Image](t, "properties: {"+text+"}")
 		image.ID, image.Metadata.Created, image.Labels = image.Properties.Name, time.Unix(int64(i), 0), map[string]string{"os": "k8s"}
 		images = append(images, image)
@@ -90,6 +91,9 @@ func TestChooseImage(t *testing.T) {
 		"ExactByVersion":    {"de/fra/2", "matchLabels: {os: k8s}, nameContains: '1.33'", "k8s-1.33"},
 		"NewestInLocation":  {"de/fra", "matchLabels: {os: k8s}, resolutionPolicy: Newest", "k8s-1.34"},
 		"NewestInChild":     {"de/fra/2", "matchLabels: {os: k8s}, resolutionPolicy: Newest", "k8s-1.35"},
+		"FullVersion":       {"us/las", "nameContains: v1.34.1, resolutionPolicy: Newest", "k8s-v1.34.1-a"},
+		"AnyPatch":          {"us/las", "nameContains: v1.34, resolutionPolicy: Newest", "k8s-v1.34.10"},
+		"NameIsText":        {"us/las", "nameContains: 'k8s.*(', resolutionPolicy: Newest", ""},
 		"EmptyIsNotMissing": {"de/txl", "matchLabels: {os: k8s, tier: ''}", ""},
 	} {
 		if got, err := chooseImage(images, c.location, parse[v1.ImageSelector](t, c.selector)); got != c.want || (err == nil) != (got != "") {
