@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
 
 	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
@@ -132,6 +133,18 @@ func TestWhenAMachineIsProvisioned(t *testing.T) {
 				t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
 			}
 		})
+	}
+}
+
+func TestNothingIsAppliedForWhatClusterctlHasMoved(t *testing.T) {
+	const moved = "annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ''}"
+	for kind, rsp := range map[string]*fnv1.RunFunctionResponse{
+		"machine": machineCase{metadata: moved, status: fromMachine, observed: builtMachine, cluster: "spec: {}"}.run(t),
+		"cluster": clusterCase{metadata: moved, spec: "location: de/fra", observed: reservedBlock}.run(t),
+	} {
+		if results := rsp.GetResults(); len(results) != 1 || results[0].GetSeverity() != fnv1.Severity_SEVERITY_FATAL {
+			t.Errorf("the %s's results are %v; want a fatal one", kind, results)
+		}
 	}
 }
 

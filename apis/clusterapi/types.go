@@ -47,6 +47,8 @@ const (
 	AnnotationClonedFrom = "cluster.x-k8s.io/cloned-from-name"
 	// AnnotationBlockMove has clusterctl move wait.
 	AnnotationBlockMove = "clusterctl.cluster.x-k8s.io/block-move"
+	// AnnotationDeleteForMove replaces all the annotations of an object that clusterctl has moved, just before it deletes that.
+	AnnotationDeleteForMove = "clusterctl.cluster.x-k8s.io/delete-for-move"
 )
 
 // ConditionPaused says whether an infrastructure object is paused.

@@ -74,7 +74,9 @@ func TestAMachineDeploymentThroughItsLife(t *testing.T) {
 
 	s.killProviderAfterAWrite("delete machinedeployment workers --wait=false")
 	s.workersAre(0, 0)
-	made := slices.DeleteFunc(s.writes(), func(w ionoscloud.Write) bool { return w.Method != http.MethodPost || !strings.HasSuffix(w.Path, "/servers") })
+	made := slices.DeleteFunc(s.writes(), func(w ionoscloud.Write) bool {
+		return w.Method != http.MethodPost || !strings.HasSuffix(w.Path, "/servers")
+	})
 	s.equal("the servers that were ever made", 5, len(made))
 	s.deleteCluster(ionoscloud.Summary{Datacenters: 1})
 }

@@ -51,7 +51,9 @@ func TestAMachineIsSuppliedOnce(t *testing.T) {
 }
 
 func TestAnExistingServerNeedsNoBootstrapSecret(t *testing.T) {
-	w := newWorld(t, func(w *world) { w.machine.Spec.Bootstrap.DataSecretName, w.m.Spec.ProviderID = "missing", "ionos://there" })
+	w := newWorld(t, func(w *world) {
+		w.machine.Spec.Bootstrap.DataSecretName, w.m.Spec.ProviderID = "missing", "ionos://there"
+	})
 	w.settle()
 	w.equal("the Machine that was read", "node", w.m.Status.ClusterAPI.Machine)
 }

@@ -38,7 +38,7 @@ func (b clusterBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 		return reconcile.Result{}, err
 	}
 	if wantsPause(c, c.ForClusterAPI(), cluster) {
-		return lifecycle.Retry(b.pause(ctx, xr))
+		return b.nudge(ctx, xr, reconcile.Result{}, b.pause(ctx, xr))
 	}
 	if err := b.resume(ctx, xr); err != nil {
 		return lifecycle.Retry(err)
@@ -49,10 +49,7 @@ func (b clusterBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 	if err := b.edit(ctx, c, func() { bridgeCluster(c) }); err != nil {
 		return lifecycle.Retry(err)
 	}
-	if err := b.editStatus(ctx, c, func() { c.Status.SetConditions(pausedCondition(false)) }); err != nil {
-		return lifecycle.Retry(err)
-	}
-	return b.nudge(ctx, xr, reconcile.Result{})
+	return b.nudge(ctx, xr, reconcile.Result{}, b.editStatus(ctx, c, func() { c.Status.SetConditions(pausedCondition(false)) }))
 }
 
 func bridgeCluster(c *v1.IonosCloudCluster) {

@@ -96,7 +96,7 @@ func (b machineBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 	}
 	xr := composite{m, &m.Status.ConditionedStatus}
 	if wantsPause(m, owned, p.cluster) {
-		return lifecycle.Retry(b.pause(ctx, xr))
+		return b.nudge(ctx, xr, reconcile.Result{}, b.pause(ctx, xr))
 	}
 	if err := b.resume(ctx, xr); err != nil {
 		return lifecycle.Retry(err)
@@ -105,10 +105,7 @@ func (b machineBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 		return lifecycle.Retry(b.finish(ctx, m))
 	}
 	result, err := b.supply(ctx, m, p)
-	if err != nil {
-		return lifecycle.Retry(err)
-	}
-	return b.nudge(ctx, xr, result)
+	return b.nudge(ctx, xr, result, err)
 }
 
 // supply gives the function what a machine is built from. The finalizer comes first, so that nothing is built without it.

@@ -31,7 +31,7 @@ const (
 	pausedBeforeAnnotation = "frontage.crossplane.io/paused-before"
 )
 
-// nudgeEvery is the time between requests to a composite that has not resumed.
+// nudgeEvery is the time between requests to a composite that has not paused or resumed.
 const nudgeEvery = 10 * time.Second
 
 // movable reports whether clusterctl move would take an object that no Cluster owns.
@@ -46,7 +46,9 @@ func pausedByBridge(o client.Object) bool { return o.GetAnnotations()[pausedForA
 // wantsPause reports whether Cluster API asks for a composite to be paused. A
 // move may leave one without its Cluster for a while, and that changes nothing.
 func wantsPause(xr client.Object, owned bool, cluster *clusterapi.Cluster) bool {
-	if _, ok := xr.GetAnnotations()[clusterapi.AnnotationPaused]; ok {
+	_, annotated := xr.GetAnnotations()[clusterapi.AnnotationPaused]
+	_, moved := xr.GetAnnotations()[clusterapi.AnnotationDeleteForMove]
+	if annotated || moved {
 		return true
 	}
 	if cluster == nil {
@@ -71,8 +73,7 @@ func (b bridge) pause(ctx context.Context, xr composite) error {
 		}
 	}
 	// Until Crossplane has seen the pause, it may compose another child.
-	settled := xr.conditions.GetCondition(xpv2.TypeSynced).Reason == xpv2.ReasonReconcilePaused
-	if err := b.edit(ctx, xr.Object, func() { blockMove(xr, !settled) }); err != nil {
+	if err := b.edit(ctx, xr.Object, func() { blockMove(xr, !xr.stopped()) }); err != nil {
 		return err
 	}
 	return b.editStatus(ctx, xr.Object, func() { xr.conditions.SetConditions(pausedCondition(true)) })
@@ -95,15 +96,20 @@ func (b bridge) resume(ctx context.Context, xr composite) error {
 			return err
 		}
 	}
-	return b.edit(ctx, xr.Object, func() {
-		clearPaused(xr)
-		meta.AddAnnotations(xr, map[string]string{meta.AnnotationKeyReconcileRequestedAt: time.Now().UTC().Format(time.RFC3339)})
-	})
+	return b.edit(ctx, xr.Object, func() { clearPaused(xr) })
 }
 
-// nudge ends a reconcile. An open circuit breaker drops the event that ends a pause, and a paused composite is not polled.
-func (b bridge) nudge(ctx context.Context, xr composite, result reconcile.Result) (reconcile.Result, error) {
-	if meta.IsPaused(xr) || xr.conditions.GetCondition(xpv2.TypeSynced).Reason != xpv2.ReasonReconcilePaused {
+// stopped reports whether Crossplane says that it has paused the composite.
+func (xr composite) stopped() bool {
+	return xr.conditions.GetCondition(xpv2.TypeSynced).Reason == xpv2.ReasonReconcilePaused
+}
+
+// nudge ends a reconcile. An open circuit breaker drops the event that starts or ends a pause, and a paused composite is not polled.
+func (b bridge) nudge(ctx context.Context, xr composite, result reconcile.Result, err error) (reconcile.Result, error) {
+	if err != nil {
+		return lifecycle.Retry(err)
+	}
+	if meta.IsPaused(xr) == xr.stopped() {
 		return result, nil
 	}
 	last, _ := time.Parse(time.RFC3339, xr.GetAnnotations()[meta.AnnotationKeyReconcileRequestedAt])

@@ -89,6 +89,7 @@ func TestWhatAMoveLeaves(t *testing.T) {
 			w.crossplaneSays(xpv2.ReconcilePaused())
 			w.settle()
 
+			w.update(w.m, func() { w.m.Annotations = map[string]string{clusterapi.AnnotationDeleteForMove: ""} })
 			w.must(w.kube.Delete(t.Context(), w.cluster))
 			w.must(w.kube.Delete(t.Context(), w.machine))
 			w.must(w.kube.Delete(t.Context(), w.m))
