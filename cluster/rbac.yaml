@@ -189,7 +189,7 @@ rules:
   verbs: [update]
 # To delete what a cluster or a machine has composed while that waits for it.
 - apiGroups: [ionos.frontage.m.crossplane.io]
-  resources: [lans, ipblocks, ipfailovers, servers, volumes, nics, firewallrules]
+  resources: [datacenters, lans, ipblocks, servers, volumes, nics, firewallrules, ipfailovers]
   verbs: [delete]
 - apiGroups: [dns.frontage.m.crossplane.io]
   resources: [records]

@@ -52,7 +52,7 @@ func setup(ctx context.Context, e *lifecycle.Env) error {
 	if err != nil {
 		return err
 	}
-	if err := clusters.children.Watch(e, c, clusters.ofChild); err != nil {
+	if err := composed.Infrastructure.Watch(e, c, clusters.ofChild); err != nil {
 		return err
 	}
 	c, err = ctrl.NewControllerManagedBy(mgr).Named("clusterapi-machine").For(&v1.IonosCloudMachine{}).Owns(&clusterapi.IPAddressClaim{}).
@@ -61,7 +61,7 @@ func setup(ctx context.Context, e *lifecycle.Env) error {
 	if err != nil {
 		return err
 	}
-	return machines.children.Watch(e, c, machines.ofChild)
+	return composed.Infrastructure.Watch(e, c, machines.ofChild)
 }
 
 // A bridge has what the controllers of the two kinds share.
@@ -69,7 +69,6 @@ type bridge struct {
 	kube     client.Client
 	uncached client.Reader
 	kind     string
-	children composed.Kinds
 }
 
 // A composite is an IonosCloudCluster or an IonosCloudMachine, and the conditions in its status.
@@ -118,7 +117,7 @@ func (b bridge) cluster(ctx context.Context, namespace, name string) (*clusterap
 
 // childrenOf returns copies of what a composite has composed.
 func (b bridge) childrenOf(ctx context.Context, xr client.Object) ([]client.Object, error) {
-	return b.children.List(ctx, b.kube, xr.GetNamespace(), func(o client.Object) bool { return metav1.IsControlledBy(o, xr) })
+	return composed.Infrastructure.List(ctx, b.kube, xr.GetNamespace(), func(o client.Object) bool { return metav1.IsControlledBy(o, xr) })
 }
 
 // get reads a composite. If that is gone, it clears up after a move, and returns NotFound.

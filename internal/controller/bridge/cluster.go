@@ -9,7 +9,6 @@ import (
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
-	"github.com/frontage-io/frontage/internal/controller/composed"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
@@ -17,7 +16,7 @@ import (
 type clusterBridge struct{ bridge }
 
 func newClusterBridge(kube client.Client, uncached client.Reader) clusterBridge {
-	return clusterBridge{bridge{kube: kube, uncached: uncached, kind: v1.IonosCloudClusterKind, children: composed.ByCluster}}
+	return clusterBridge{bridge{kube: kube, uncached: uncached, kind: v1.IonosCloudClusterKind}}
 }
 
 func clusterOfCluster(_ context.Context, o client.Object) []reconcile.Request {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
-	"github.com/frontage-io/frontage/internal/controller/composed"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
@@ -32,7 +31,7 @@ func machineNamed(o client.Object) []string {
 type machineBridge struct{ bridge }
 
 func newMachineBridge(kube client.Client, uncached client.Reader) machineBridge {
-	return machineBridge{bridge{kube: kube, uncached: uncached, kind: v1.IonosCloudMachineKind, children: composed.ByMachine}}
+	return machineBridge{bridge{kube: kube, uncached: uncached, kind: v1.IonosCloudMachineKind}}
 }
 
 func machineOfMachine(_ context.Context, o client.Object) []reconcile.Request {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/composed"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
@@ -153,7 +154,7 @@ func pausedCondition(paused bool) xpv2.Condition {
 
 // sweep removes the paused children of a composite that is gone, and leaves their things at the vendor.
 func (b bridge) sweep(ctx context.Context, key client.ObjectKey) error {
-	left, err := b.children.List(ctx, b.kube, key.Namespace, func(o client.Object) bool {
+	left, err := composed.Infrastructure.List(ctx, b.kube, key.Namespace, func(o client.Object) bool {
 		return meta.IsPaused(o) && strings.HasPrefix(o.GetAnnotations()[pausedForAnnotation], b.kind+"/"+key.Name+"/")
 	})
 	if err != nil || len(left) == 0 {

@@ -4,6 +4,7 @@ package composed
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -19,20 +20,19 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
-// Kinds are those that one kind of composite composes.
+// Kinds are those that a composite may compose.
 type Kinds []schema.GroupVersionKind
 
-// The kinds of an IonosCloudCluster and of an IonosCloudMachine.
-var (
-	ByCluster = Kinds{
-		ionos(ionosv1.IPFailoverKind), ionos(ionosv1.IPBlockKind), ionos(ionosv1.LANKind),
-		dnsv1.GroupVersion.WithKind(dnsv1.RecordKind), configv1.GroupVersion.WithKind(configv1.ProviderConfigKind),
-	}
-	ByMachine = Kinds{
-		ionos(ionosv1.ServerKind), ionos(ionosv1.VolumeKind), ionos(ionosv1.NICKind), ionos(ionosv1.FirewallRuleKind),
-		ionos(ionosv1.IPBlockKind), ionos(ionosv1.LANKind), dnsv1.GroupVersion.WithKind(dnsv1.RecordKind),
-	}
-)
+// ByCluster are the kinds that an IonosCloudCluster's function composes.
+var ByCluster = Kinds{
+	ionos(ionosv1.IPFailoverKind), ionos(ionosv1.IPBlockKind), ionos(ionosv1.LANKind),
+	dnsv1.GroupVersion.WithKind(dnsv1.RecordKind), configv1.GroupVersion.WithKind(configv1.ProviderConfigKind),
+}
+
+// Infrastructure adds the other IONOS kinds, which a machine composes, or a further step of either's Composition may.
+var Infrastructure = slices.Concat(ByCluster, Kinds{
+	ionos(ionosv1.ServerKind), ionos(ionosv1.VolumeKind), ionos(ionosv1.NICKind), ionos(ionosv1.FirewallRuleKind), ionos(ionosv1.DatacenterKind),
+})
 
 func ionos(kind string) schema.GroupVersionKind { return ionosv1.GroupVersion.WithKind(kind) }
 
