@@ -34,7 +34,7 @@ rules:
   resources: [fluxinventories]
   verbs: [create, update, patch, delete, deletecollection]
 - apiGroups: [delivery.frontage.m.crossplane.io]
-  resources: [reconcilers]
+  resources: [reconcilers, clusterinventories]
   verbs: [create, update, patch, delete, deletecollection]
 - apiGroups: [frontage.m.crossplane.io]
   resources: [providerconfigs]
@@ -66,7 +66,7 @@ rules:
   resources: [fluxinventories]
   verbs: [get, list, watch]
 - apiGroups: [delivery.frontage.m.crossplane.io]
-  resources: [reconcilers, rolloutsummaries]
+  resources: [reconcilers, rolloutsummaries, clusterinventories]
   verbs: [get, list, watch]
 - apiGroups: [frontage.m.crossplane.io]
   resources: [providerconfigs]
@@ -83,7 +83,7 @@ rules:
   resources: [fluxinventories]
   verbs: [get, list, watch]
 - apiGroups: [delivery.frontage.m.crossplane.io]
-  resources: [reconcilers]
+  resources: [reconcilers, clusterinventories]
   verbs: [get, list, watch]
 ---
 # Bind this with a ClusterRoleBinding, to those who run frontage approve. No

@@ -46,6 +46,7 @@ data:
   resource.customizations.health.cloudflare.frontage.m.crossplane.io_TunnelIngressRule: *check
   resource.customizations.health.cloudflare.frontage.m.crossplane.io_TunnelRoute: *check
   resource.customizations.health.cloudflare.frontage.m.crossplane.io_Tunnel: *check
+  resource.customizations.health.delivery.frontage.m.crossplane.io_ClusterInventory: *check
   resource.customizations.health.delivery.frontage.m.crossplane.io_Reconciler: *check
   resource.customizations.health.dns.frontage.m.crossplane.io_RecordGroup: *check
   resource.customizations.health.dns.frontage.m.crossplane.io_Zone: *check

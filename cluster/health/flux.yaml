@@ -24,6 +24,7 @@ spec:
   - {apiVersion: cloudflare.frontage.m.crossplane.io/v1alpha1, kind: TunnelIngressRule, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: cloudflare.frontage.m.crossplane.io/v1alpha1, kind: TunnelRoute, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: cloudflare.frontage.m.crossplane.io/v1alpha1, kind: Tunnel, current: *current, failed: *failed, inProgress: *deleting}
+  - {apiVersion: delivery.frontage.m.crossplane.io/v1alpha1, kind: ClusterInventory, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: delivery.frontage.m.crossplane.io/v1alpha1, kind: Reconciler, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: dns.frontage.m.crossplane.io/v1alpha1, kind: RecordGroup, current: *current, failed: *failed, inProgress: *deleting}
   - {apiVersion: dns.frontage.m.crossplane.io/v1alpha1, kind: Zone, current: *current, failed: *failed, inProgress: *deleting}

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -58,7 +60,8 @@ type flags struct {
 	EnableChangelogs         bool   `env:"ENABLE_CHANGE_LOGS" help:"Send each change to Crossplane's change log sidecar."`
 	ChangelogsSocketPath     string `default:"/var/run/changelogs/changelogs.sock" env:"CHANGELOGS_SOCKET_PATH" help:"Socket of the change log sidecar."`
 
-	AllowTenantEndpoints bool              `env:"ALLOW_TENANT_ENDPOINTS" help:"Let a namespaced ProviderConfig choose the address that the provider calls."`
+	AllowTenantEndpoints bool              `env:"ALLOW_TENANT_ENDPOINTS" help:"Let any namespace choose the address that the provider calls, in a ProviderConfig or a kubeconfig."`
+	InventoryNamespaces  []string          `env:"INVENTORY_NAMESPACES" help:"Let the ClusterInventories of these namespaces call the servers in their kubeconfigs. * is a wildcard." placeholder:"NAMESPACE"`
 	DefaultEndpoint      map[string]string `env:"DEFAULT_ENDPOINTS" help:"Call this in place of a vendor's public API." placeholder:"BACKEND=URL"`
 
 	MetricsBindAddress     string `default:":8080" env:"METRICS_BIND_ADDRESS" help:"Address for /metrics, or 0 for none."`
@@ -80,6 +83,12 @@ func (f *flags) Validate() error {
 	if min(f.MaxReconcileRate, f.MaxConcurrentReconciles) < 1 {
 		return errors.New("--max-reconcile-rate and --max-concurrent-reconciles must be at least 1")
 	}
+	for i, pattern := range f.InventoryNamespaces {
+		f.InventoryNamespaces[i] = strings.TrimSpace(pattern)
+		if _, err := path.Match(pattern, ""); err != nil {
+			return fmt.Errorf("--inventory-namespaces: %q is neither a namespace nor a pattern such as clusters-*", pattern)
+		}
+	}
 	return all.CheckEndpoints(f.DefaultEndpoint)
 }
 
@@ -96,7 +105,7 @@ func (f *flags) run() error {
 	}
 
 	o := controller.Options{
-		SyncInterval: f.Sync, AllowTenantEndpoints: f.AllowTenantEndpoints, DefaultEndpoints: f.DefaultEndpoint,
+		SyncInterval: f.Sync, AllowTenantEndpoints: f.AllowTenantEndpoints, InventoryNamespaces: f.InventoryNamespaces, DefaultEndpoints: f.DefaultEndpoint,
 		Options: xpcontroller.Options{
 			Logger: logging.NewLogrLogger(log), Features: &feature.Flags{}, PollInterval: f.Poll,
 			GlobalRateLimiter: ratelimiter.NewGlobal(f.MaxReconcileRate), MaxConcurrentReconciles: f.MaxConcurrentReconciles,

@@ -142,6 +142,9 @@ func (d descriptor) reports() (deliveryv1.Reports, *step.Problem) {
 	if err != nil {
 		return deliveryv1.Reports{}, step.Problemf(fault.InvalidSpec, "spec.deploymentTarget.manifests.repo: %v", err)
 	}
+	if _, err := metav1.LabelSelectorAsSelector(d.Spec.ClusterSelector); err != nil {
+		return deliveryv1.Reports{}, step.Problemf(fault.InvalidSpec, "spec.clusterSelector: %v", err)
+	}
 	environment, workload, target := string(t.Environment), string(w.Name), string(t.Name)
 	return deliveryv1.Reports{
 		Endpoints: []string{
@@ -151,7 +154,7 @@ func (d descriptor) reports() (deliveryv1.Reports, *step.Problem) {
 		},
 		Namespaces:    slices.Compact(slices.Sorted(slices.Values(append([]string{d.requester.Namespace}, d.settings.ReportNamespaces...)))),
 		StaleAfter:    *cmp.Or(d.Spec.StaleAfter, d.settings.StaleAfter, &metav1.Duration{Duration: defaultStaleAfter}),
-		ExpectedHosts: d.Spec.ExpectedHosts,
+		ExpectedHosts: d.Spec.ExpectedHosts, ClusterSelector: d.Spec.ClusterSelector,
 	}, nil
 }
 

@@ -41,6 +41,8 @@ type Options struct {
 	// AllowTenantEndpoints and DefaultEndpoints are as in providerconfig.Options.
 	AllowTenantEndpoints bool
 	DefaultEndpoints     map[string]string
+	// InventoryNamespaces are patterns of those whose kubeconfigs may choose an address even without AllowTenantEndpoints.
+	InventoryNamespaces []string
 }
 
 // Setup adds every controller to a manager. Each starts once its CRD is served.
@@ -78,6 +80,10 @@ func Setup(ctx context.Context, mgr ctrl.Manager, o Options) error {
 	bridge.Register(ctx, env)
 	delivery.Register(ctx, env)
 	inventory.Register(ctx, env)
+	if o.AllowTenantEndpoints {
+		o.InventoryNamespaces = []string{"*"}
+	}
+	inventory.RegisterClusters(ctx, env, o.InventoryNamespaces)
 
 	metrics.Registry.MustRegister(env, env.Pool, zones.Holds, zones.Sources)
 

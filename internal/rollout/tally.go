@@ -3,13 +3,12 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	azurev1 "github.com/frontage-io/frontage/apis/azure/v1alpha1"
 	v1 "github.com/frontage-io/frontage/apis/delivery/v1alpha1"
 )
 
@@ -17,7 +16,7 @@ const (
 	// MaxReports is the most reports that are counted for one target.
 	MaxReports = 5000
 
-	maxFailing, maxRunning, maxMessage = 20, 10, 256
+	maxFailing, maxRunning, maxMissing, maxMessage = 20, 10, 5, 256
 )
 
 // A State is where a report stands with respect to a commit.
@@ -59,6 +58,8 @@ type Tally struct {
 	v1.Rollout
 	// Hosts are in order of name.
 	Hosts []Host
+	// ExpectedHosts is the query's number, or that of the expected clusters if it is greater.
+	ExpectedHosts int
 	// Expires is when the next report goes stale, or zero if none will.
 	Expires time.Time
 }
@@ -82,19 +83,15 @@ func ChangedAt(r *v1.Reconciler) time.Time {
 }
 
 // Count judges those of the reports that the query covers. It needs the
-// FluxInventories of the query's namespaces.
-func Count(q Query, reports []*v1.Reconciler, inventories []*azurev1.FluxInventory) Tally {
-	var t Tally
-	for _, i := range inventories {
-		if slices.Contains(q.Namespaces, i.Namespace) && (!i.AtProvider.Complete || i.GetCondition(xpv2.TypeSynced).ObservedGeneration != i.Generation) {
-			t.Incomplete = max(t.Incomplete, fmt.Sprintf("the FluxInventory %s/%s has no complete listing: its conditions say why", i.Namespace, i.Name))
-		}
-	}
+// inventories of the query's namespaces.
+func Count(q Query, reports []*v1.Reconciler, inventories Inventories) Tally {
+	covered := inventories.cover(q)
+	t := Tally{Rollout: v1.Rollout{Incomplete: covered.incomplete}}
 	for _, r := range reports {
 		if !slices.Contains(q.Namespaces, r.Namespace) || !slices.Contains(q.Endpoints, EndpointOf(r)) {
 			continue
 		}
-		h, expires := q.judge(r, inventories)
+		h, expires := q.judge(r, covered)
 		t.Hosts = append(t.Hosts, h)
 		if h.State != Stale && (t.Expires.IsZero() || expires.Before(t.Expires)) {
 			t.Expires = expires
@@ -105,6 +102,7 @@ func Count(q Query, reports []*v1.Reconciler, inventories []*azurev1.FluxInvento
 		return cmp.Or(cmp.Compare(x.Spec.HostName, y.Spec.HostName), cmp.Compare(x.Spec.ReconcilerName, y.Spec.ReconcilerName),
 			cmp.Compare(x.Name, y.Name), cmp.Compare(x.Namespace, y.Namespace))
 	})
+	t.Hosts = slices.CompactFunc(t.Hosts, sameReconciler)
 	if len(t.Hosts) > MaxReports {
 		t.Hosts, t.Incomplete = t.Hosts[:MaxReports],
 			fmt.Sprintf("there are more than %d reports, which is the limit: split the target, or delete those of retired hosts", MaxReports)
@@ -112,7 +110,7 @@ func Count(q Query, reports []*v1.Reconciler, inventories []*azurev1.FluxInvento
 	for _, h := range t.Hosts {
 		t.add(h)
 	}
-	t.expect(q.ExpectedHosts)
+	t.expect(q.ExpectedHosts, covered.expected)
 	slices.SortFunc(t.Running, func(a, b v1.Running) int {
 		return cmp.Or(cmp.Compare(b.Hosts, a.Hosts), cmp.Compare(a.Commit, b.Commit))
 	})
@@ -129,9 +127,9 @@ func EndpointOf(r *v1.Reconciler) string {
 	return endpoint
 }
 
-func (q Query) judge(r *v1.Reconciler, inventories []*azurev1.FluxInventory) (h Host, expires time.Time) {
+func (q Query) judge(r *v1.Reconciler, covered coverage) (h Host, expires time.Time) {
 	h = Host{Report: r, State: Behind}
-	h.Seen, expires = q.lifetime(r, inventories)
+	h.Seen, expires = q.lifetime(r, covered)
 	var result v1.Result
 	if d := r.Spec.Deployment; d != nil {
 		h.Commit, _ = Commit(d.GitOpsCommitID)
@@ -157,27 +155,17 @@ func (q Query) judge(r *v1.Reconciler, inventories []*azurev1.FluxInventory) (h 
 	return h, expires
 }
 
-// inventoryOf returns the FluxInventory that wrote a report, or nil for one that was pushed.
-func inventoryOf(r *v1.Reconciler) *metav1.OwnerReference {
-	if owner := metav1.GetControllerOfNoCopy(r); owner != nil && owner.Kind == azurev1.FluxInventoryKind {
-		return owner
-	}
-	return nil
-}
-
 // lifetime returns when a report was last known to be true, and when it goes stale.
-func (q Query) lifetime(r *v1.Reconciler, inventories []*azurev1.FluxInventory) (seen, expires time.Time) {
+func (q Query) lifetime(r *v1.Reconciler, covered coverage) (seen, expires time.Time) {
 	if r.Spec.Disconnected {
 		return seen, expires
 	}
 	if owner := inventoryOf(r); owner != nil {
-		// An inventory vouches for all its reports at once, so that none is written while nothing changes.
-		for _, i := range inventories {
-			if at := i.AtProvider; i.UID == owner.UID && at.ListedAt != nil && at.StaleAt != nil {
-				return at.ListedAt.Time, slices.MinFunc([]time.Time{at.StaleAt.Time, at.ListedAt.Add(q.StaleAfter.Duration)}, time.Time.Compare)
-			}
+		v, found := covered.vouchers[owner.UID]
+		if !found || v.connected != nil && !v.connected[ClusterOf(&r.Spec)] {
+			return seen, expires
 		}
-		return seen, expires
+		return v.listedAt, slices.MinFunc([]time.Time{v.staleAt, v.listedAt.Add(q.StaleAfter.Duration)}, time.Time.Compare)
 	}
 	seen = ChangedAt(r)
 	if seen.IsZero() {
@@ -209,14 +197,20 @@ func (t *Tally) add(h Host) {
 	t.Running[i].Hosts++
 }
 
-// expect notes the hosts that have not reported. An inventory lists all of its own.
-func (t *Tally) expect(hosts int32) {
-	ids, pushed := map[string]bool{}, false
+// expect notes the hosts that have not reported. A FluxInventory lists all of its own.
+func (t *Tally) expect(hosts int32, clusters map[string]string) {
+	ids, silent, pushed := map[string]bool{}, maps.Clone(clusters), false
 	for _, h := range t.Hosts {
 		ids[h.ID()] = true
-		pushed = pushed || inventoryOf(h.Report) == nil
+		if inventoryOf(h.Report) == nil {
+			pushed = true
+		} else {
+			delete(silent, ClusterOf(&h.Report.Spec))
+		}
 	}
-	t.MissingHosts, t.ExpectedHostsUnknown = max(hosts-int32(len(ids)), 0), pushed && hosts == 0
+	t.ExpectedHosts, t.ExpectedHostsUnknown = max(int(hosts), len(clusters)), pushed && hosts == 0
+	t.MissingHosts = max(hosts-int32(len(ids)), int32(len(silent)))
+	t.MissingClusters = slices.Sorted(maps.Values(silent))[:min(len(silent), maxMissing)]
 }
 
 // States returns every state.

@@ -46,7 +46,7 @@ func inventory(name string, complete bool, staleAt *metav1.Time) *azurev1.FluxIn
 }
 
 func TestStates(t *testing.T) {
-	inventories := []*azurev1.FluxInventory{inventory("live", true, ago(-time.Minute)), inventory("failing", true, ago(time.Minute))}
+	inventories := Inventories{Flux: []*azurev1.FluxInventory{inventory("live", true, ago(-time.Minute)), inventory("failing", true, ago(time.Minute))}}
 	old := func(r *v1.Reconciler) { r.CreationTimestamp = *ago(2 * time.Hour) }
 	ownedBy := func(uid types.UID) func(*v1.Reconciler) {
 		return func(r *v1.Reconciler) {
@@ -97,7 +97,7 @@ func TestListsAreBounded(t *testing.T) {
 		reports = append(reports, report(fmt.Sprintf("%07d", i), v1.Success), report(older, v1.Success),
 			report(newer, v1.Failure, func(r *v1.Reconciler) { r.Spec.Deployment.StatusMessage = strings.Repeat("é", 1000) }))
 	}
-	got := Count(query(), reports, nil)
+	got := Count(query(), reports, Inventories{})
 	if len(got.Failing) != 20 || got.Failing[0].Message != strings.Repeat("é", 256) || len(got.Running) != 10 ||
 		got.Running[0] != (v1.Running{Commit: older, Version: "1", Hosts: 50}) {
 		t.Errorf("got %d failing, and running %v", len(got.Failing), got.Running)
@@ -110,8 +110,8 @@ func TestListsAreBounded(t *testing.T) {
 func TestMissingReportsNeverRollOut(t *testing.T) {
 	one := []*v1.Reconciler{report(newer, v1.Success)}
 	for name, got := range map[string]Tally{
-		"PastTheLimit":      Count(query(), slices.Repeat(one, MaxReports+1), nil),
-		"IncompleteListing": Count(query(), one, []*azurev1.FluxInventory{inventory("new", false, nil)}),
+		"PastTheLimit":      Count(query(), slices.Repeat(one, MaxReports+1), Inventories{}),
+		"IncompleteListing": Count(query(), one, Inventories{Flux: []*azurev1.FluxInventory{inventory("new", false, nil)}}),
 	} {
 		if reason, _ := Verdict(got.Rollout); reason != ReasonIncomplete {
 			t.Errorf("%s: the verdict is %s; want %s", name, reason, ReasonIncomplete)
@@ -133,7 +133,7 @@ func TestExpectedHosts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			q := query()
 			q.ExpectedHosts = tc.args
-			reason, message := Verdict(Count(q, []*v1.Reconciler{report(newer, v1.Success), report(newer, v1.Success)}, nil).Rollout)
+			reason, message := Verdict(Count(q, []*v1.Reconciler{report(newer, v1.Success), report(newer, v1.Success)}, Inventories{}).Rollout)
 			if diff := cmp.Diff(tc.want, reason+": "+message); diff != "" {
 				t.Errorf("%s\n-want +got:\n%s", tc.reason, diff)
 			}

@@ -47,10 +47,14 @@ func Verdict(r v1.Rollout) (reason, message string) {
 
 // Progress is Describe, with the hosts that have not reported.
 func Progress(r v1.Rollout) string {
+	text := Describe(r.Counts)
 	if r.MissingHosts > 0 {
-		return fmt.Sprintf("%s, and no report from %d of the expected hosts", Describe(r.Counts), r.MissingHosts)
+		text += fmt.Sprintf(", and no report from %d of the expected hosts", r.MissingHosts)
 	}
-	return Describe(r.Counts)
+	if len(r.MissingClusters) > 0 {
+		text += fmt.Sprintf(", such as %s (spec.clusterSelector says which clusters are expected)", strings.Join(r.MissingClusters, ", "))
+	}
+	return text
 }
 
 // Describe puts counts in words, such as "2 of 3 succeeded, 1 behind".

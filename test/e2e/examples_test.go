@@ -40,6 +40,8 @@ func TestExamples(t *testing.T) {
 			tm.await(o, "Healthy=True")
 		case o.GetKind() == "Reconciler":
 			tm.await(o, "Ready=True")
+		case o.GetKind() == "ClusterInventory":
+			tm.await(o, "Ready=False/Waiting", "selects no kubeconfig")
 		default:
 			tm.ready(o)
 		}

@@ -68,7 +68,7 @@ func (tm team) parse(manifest string) *object {
 	tm.Helper()
 	o := &object{}
 	tm.must(yaml.Unmarshal([]byte(manifest), o))
-	if o.GetNamespace() == "" && !strings.HasPrefix(o.GetKind(), "Cluster") {
+	if o.GetNamespace() == "" && (!strings.HasPrefix(o.GetKind(), "Cluster") || o.GetKind() == "ClusterInventory") {
 		o.SetNamespace(tm.ns)
 	}
 	return o

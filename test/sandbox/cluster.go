@@ -73,7 +73,7 @@ func (s *supervisor) startCluster(ctx context.Context) error {
 		Registry:         s.registryAddr,
 		Dir:              s.run("cluster", "pods"),
 		LogDir:           s.env.LogDir,
-		ProviderDefaults: []string{"POLL=10s", "DEFAULT_ENDPOINTS=" + s.env.DefaultEndpoints},
+		ProviderDefaults: []string{"POLL=10s", "INVENTORY_NAMESPACES=default,fleet*", "DEFAULT_ENDPOINTS=" + s.env.DefaultEndpoints},
 		Env:              proxyEnv(s.refusingProxy),
 		ExternalDNS:      func(ctx context.Context) (string, error) { return ExternalDNS(ctx, s.root, os.Stderr) },
 	})})

@@ -125,6 +125,12 @@ type DeploymentDescriptorSpec struct {
 	// +kubebuilder:validation:Maximum=5000
 	ExpectedHosts int32 `json:"expectedHosts,omitempty"`
 
+	// ClusterSelector says which of the clusters that ClusterInventories have
+	// selected are hosts of this target, by the labels of their Secrets. Each
+	// of them must have a report. The default is all of them.
+	// +optional
+	ClusterSelector *metav1.LabelSelector `json:"clusterSelector,omitempty"`
+
 	// Origin tells the commit. The default is the Kustomization or Application
 	// whose labels or annotation the descriptor carries.
 	// +optional

@@ -447,6 +447,11 @@ func (in *DeploymentDescriptorSpec) DeepCopyInto(out *DeploymentDescriptorSpec) 
 	out.Workload = in.Workload
 	out.DeploymentTarget = in.DeploymentTarget
 	out.WorkloadVersion = in.WorkloadVersion
+	if in.ClusterSelector != nil {
+		in, out := &in.ClusterSelector, &out.ClusterSelector
+		*out = new(metav1.LabelSelector)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Origin != nil {
 		in, out := &in.Origin, &out.Origin
 		*out = new(Origin)

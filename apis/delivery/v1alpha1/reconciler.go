@@ -102,7 +102,7 @@ type ReconcilerStatus struct {
 }
 
 // A Reconciler is one host's report of the commit that it runs from one
-// endpoint. Agents, CI jobs, people and FluxInventories write them.
+// endpoint. Agents, CI jobs, people and inventories write them.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status

@@ -1,4 +1,4 @@
-// Package v1alpha1 holds the reports of hosts, and their summaries.
+// Package v1alpha1 holds the reports of hosts, their summaries, and the inventory that collects them from clusters.
 //
 // +kubebuilder:object:generate=true
 // +groupName=delivery.frontage.m.crossplane.io
@@ -15,7 +15,7 @@ var GroupVersion = schema.GroupVersion{Group: "delivery.frontage.m.crossplane.io
 
 // AddToScheme registers the kinds of this API.
 func AddToScheme(s *runtime.Scheme) error {
-	s.AddKnownTypes(GroupVersion, &Reconciler{}, &ReconcilerList{}, &RolloutSummary{}, &RolloutSummaryList{})
+	s.AddKnownTypes(GroupVersion, &Reconciler{}, &ReconcilerList{}, &RolloutSummary{}, &RolloutSummaryList{}, &ClusterInventory{}, &ClusterInventoryList{})
 	metav1.AddToGroupVersion(s, GroupVersion)
 	return nil
 }

@@ -76,6 +76,10 @@ type Rollout struct {
 	// +optional
 	MissingHosts int32 `json:"missingHosts,omitempty"`
 
+	// MissingClusters names up to 5 of them that a ClusterInventory has selected.
+	// +optional
+	MissingClusters []string `json:"missingClusters,omitempty"`
+
 	// ExpectedHostsUnknown is true if hosts push their reports and nothing says
 	// how many there are, so that one that never reported goes unnoticed.
 	// +optional
@@ -92,14 +96,18 @@ type Reports struct {
 	// +kubebuilder:validation:MaxItems=16
 	Namespaces []string `json:"namespaces"`
 
-	// StaleAfter is the age at which a report is no longer believed. One of a
-	// FluxInventory also goes stale when that has failed for a while.
+	// StaleAfter is the age at which a report is no longer believed. One of an
+	// inventory also goes stale when that has failed for a while.
 	// +kubebuilder:validation:XValidation:rule="duration(self) > duration('0s')",message="must be a duration such as 24h"
 	StaleAfter metav1.Duration `json:"staleAfter"`
 
 	// ExpectedHosts is how many distinct hosts should have one, if that is known.
 	// +optional
 	ExpectedHosts int32 `json:"expectedHosts,omitempty"`
+
+	// ClusterSelector says which clusters of ClusterInventories should have one. The default is all.
+	// +optional
+	ClusterSelector *metav1.LabelSelector `json:"clusterSelector,omitempty"`
 }
 
 // A Binding pairs a version of a workload with a commit of its manifests.

@@ -26,7 +26,9 @@ var (
 	descriptors = compositev1.GroupVersion.WithResource("deploymentdescriptors")
 	claims      = compositev1.GroupVersion.WithResource("deploymentdescriptorclaims")
 	reconcilers = v1.GroupVersion.WithResource("reconcilers")
-	inventories = azurev1.GroupVersion.WithResource("fluxinventories")
+
+	fluxInventories    = azurev1.GroupVersion.WithResource("fluxinventories")
+	clusterInventories = v1.GroupVersion.WithResource("clusterinventories")
 )
 
 // A Client reads from one cluster. It decodes straight into the API's types,

@@ -76,7 +76,8 @@ func (d *Descriptor) scope() v1.Reports {
 // Query returns what to count for the descriptor.
 func (d *Descriptor) Query(now time.Time) rollout.Query {
 	q := rollout.Query{Reports: d.scope(), Now: now, Bindings: []v1.Binding{{Version: d.Status.Version, Commit: d.Status.GitOpsCommitID}}}
-	q.ExpectedHosts = d.Spec.ExpectedHosts // A claim's status follows its spec with no sign that it lags.
+	// A claim's status follows its spec with no sign that it lags.
+	q.ExpectedHosts, q.ClusterSelector = d.Spec.ExpectedHosts, d.Spec.ClusterSelector
 	for _, entry := range d.History() {
 		q.Bindings = append(q.Bindings, entry.Binding)
 	}

@@ -28,7 +28,8 @@ const (
 // reported is what one namespace has on some endpoints.
 type reported struct {
 	unlabelled, labelled listing[*v1.Reconciler]
-	inventories          listing[*azurev1.FluxInventory]
+	fluxInventories      listing[*azurev1.FluxInventory]
+	clusterInventories   listing[*v1.ClusterInventory]
 }
 
 // report reads in an order that loses nothing to a change meanwhile: an
@@ -36,8 +37,12 @@ type reported struct {
 // from having no label to having one.
 func (c *Client) report(ctx context.Context, namespace string, endpoints []string) (r *reported, err error) {
 	r = &reported{}
-	r.inventories, err = list[*azurev1.FluxInventory](ctx, c, selection{GroupVersionResource: inventories, namespace: namespace})
-	if err != nil && !errors.Is(err, fault.Unsupported) { // The kind need not be activated.
+	r.fluxInventories, err = list[*azurev1.FluxInventory](ctx, c, selection{GroupVersionResource: fluxInventories, namespace: namespace})
+	if err != nil && !errors.Is(err, fault.Unsupported) { // Neither kind need be activated.
+		return nil, err
+	}
+	r.clusterInventories, err = list[*v1.ClusterInventory](ctx, c, selection{GroupVersionResource: clusterInventories, namespace: namespace})
+	if err != nil && !errors.Is(err, fault.Unsupported) {
 		return nil, err
 	}
 	s := selection{GroupVersionResource: reconcilers, namespace: namespace, labels: "!" + v1.LabelEndpoint}
@@ -57,6 +62,11 @@ func (c *Client) report(ctx context.Context, namespace string, endpoints []strin
 	return r, err
 }
 
+func (r *reported) addInventories(to *rollout.Inventories) {
+	to.Flux = slices.AppendSeq(to.Flux, maps.Values(r.fluxInventories.items))
+	to.Cluster = slices.AppendSeq(to.Cluster, maps.Values(r.clusterInventories.items))
+}
+
 // reports returns each report once.
 func (r *reported) reports() []*v1.Reconciler {
 	all := slices.Collect(maps.Values(r.labelled.items))
@@ -71,11 +81,11 @@ func (r *reported) reports() []*v1.Reconciler {
 // Reports are those of many descriptors, read once.
 type Reports struct {
 	byEndpoint  map[string][]*v1.Reconciler
-	inventories []*azurev1.FluxInventory
+	inventories rollout.Inventories
 	refusals    map[string]error
 }
 
-// Reports reads what the descriptors count, with three requests a namespace.
+// Reports reads what the descriptors count, with four requests a namespace.
 func (c *Client) Reports(ctx context.Context, all []*Descriptor) (*Reports, error) {
 	endpoints := map[string][]string{}
 	for _, d := range all {
@@ -99,7 +109,7 @@ func (c *Client) Reports(ctx context.Context, all []*Descriptor) (*Reports, erro
 			if err != nil {
 				return err
 			}
-			out.inventories = slices.AppendSeq(out.inventories, maps.Values(r.inventories.items))
+			r.addInventories(&out.inventories)
 			for _, report := range r.reports() {
 				endpoint := rollout.EndpointOf(report)
 				out.byEndpoint[endpoint] = append(out.byEndpoint[endpoint], report)

@@ -2,12 +2,10 @@ package fleet
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
-	azurev1 "github.com/frontage-io/frontage/apis/azure/v1alpha1"
 	v1 "github.com/frontage-io/frontage/apis/delivery/v1alpha1"
 	"github.com/frontage-io/frontage/internal/rollout"
 )
@@ -17,7 +15,7 @@ type State struct {
 	// Descriptor is nil while there is none.
 	Descriptor  *Descriptor
 	Reports     []*v1.Reconciler
-	Inventories []*azurev1.FluxInventory
+	Inventories rollout.Inventories
 }
 
 // A View is one descriptor's state, which a watch can keep up to date. It is
@@ -70,7 +68,7 @@ func (v *View) Outdated() bool {
 func (v *View) State() State {
 	s, last := State{Descriptor: v.descriptor()}, make(map[string]*v1.Reconciler, len(v.last))
 	for _, n := range v.namespaces {
-		s.Inventories = slices.AppendSeq(s.Inventories, maps.Values(n.inventories.items))
+		n.addInventories(&s.Inventories)
 		for _, r := range n.reports() {
 			r = bridge(v.last[key(r)], r)
 			s.Reports, last[key(r)] = append(s.Reports, r), r

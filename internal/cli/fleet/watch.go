@@ -25,7 +25,8 @@ func (v *View) Watch(ctx context.Context) <-chan Change {
 	go v.described.composites.follow(ctx, v.client, changes)
 	go v.described.claims.follow(ctx, v.client, changes)
 	for _, n := range v.namespaces {
-		go n.inventories.follow(ctx, v.client, changes)
+		go n.fluxInventories.follow(ctx, v.client, changes)
+		go n.clusterInventories.follow(ctx, v.client, changes)
 		go n.unlabelled.follow(ctx, v.client, changes)
 		go n.labelled.follow(ctx, v.client, changes)
 	}

@@ -80,7 +80,7 @@ func (p Policy) Decide(s fleet.State, since, now time.Time) Verdict {
 	q.ExpectedHosts = max(q.ExpectedHosts, int32(p.ExpectedHosts), int32(p.MinHosts))
 	t := rollout.Count(q, s.Reports, s.Inventories)
 	v := Verdict{Version: d.Status.Version, Tally: t, Hosts: freshHosts(t), Next: t.Expires}
-	v.Outcome, v.Reason, v.Message = p.judge(t, v.Hosts, int(q.ExpectedHosts))
+	v.Outcome, v.Reason, v.Message = p.judge(t, v.Hosts, t.ExpectedHosts)
 	if v.Outcome != Pass {
 		return v
 	}

@@ -64,7 +64,7 @@ func TestDecide(t *testing.T) {
 		i := &azurev1.FluxInventory{ObjectMeta: metav1.ObjectMeta{Namespace: "shop", UID: "1"}}
 		i.AtProvider = azurev1.FluxInventoryObservation{Complete: true, ListedAt: &metav1.Time{Time: now}, StaleAt: &metav1.Time{Time: now.Add(time.Hour)}}
 		s.Reports[0].OwnerReferences = []metav1.OwnerReference{{Kind: azurev1.FluxInventoryKind, UID: i.UID, Controller: new(true)}}
-		s.Inventories, p.MinHosts = append(s.Inventories, i), 0
+		s.Inventories.Flux, p.MinHosts = append(s.Inventories.Flux, i), 0
 	}
 	cases := []struct {
 		reason, hosts string
@@ -116,7 +116,7 @@ func TestDecide(t *testing.T) {
 		{"It has changed.", "s", func(_ *Policy, s *fleet.State) { s.Descriptor.Generation++ }, "wait NoCommit"},
 		{"Its condition has no generation.", "s", func(_ *Policy, s *fleet.State) { s.Descriptor.Status.Conditions[0].ObservedGeneration = 0 }, "pass RolledOut"},
 		{"A listing is incomplete.", "s", func(_ *Policy, s *fleet.State) {
-			s.Inventories = []*azurev1.FluxInventory{{ObjectMeta: metav1.ObjectMeta{Namespace: "shop"}}}
+			s.Inventories.Flux = []*azurev1.FluxInventory{{ObjectMeta: metav1.ObjectMeta{Namespace: "shop"}}}
 		}, "wait Incomplete"},
 	}
 	for _, tc := range cases {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -21,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	azurev1 "github.com/frontage-io/frontage/apis/azure/v1alpha1"
 	v1 "github.com/frontage-io/frontage/apis/delivery/v1alpha1"
@@ -69,18 +71,32 @@ func registerSummaries(ctx context.Context, e *lifecycle.Env) {
 	// Without inventories in view, a count could pass for complete when it is not.
 	e.WhenServed(func() error {
 		indexer := e.Manager.GetFieldIndexer()
-		return errors.Join(
+		err := errors.Join(
 			indexer.IndexField(ctx, &v1.Reconciler{}, sourceIndex, sourcesOf), indexer.IndexField(ctx, &v1.RolloutSummary{}, sourceIndex, sourcesOf),
-			metrics.Registry.Register(collector{c.kube}),
-			ctrl.NewControllerManagedBy(e.Manager).Named("rolloutsummary").WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
-				For(&v1.RolloutSummary{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
-				Watches(&v1.Reconciler{}, wake).Watches(&azurev1.FluxInventory{}, wake).Complete(c))
+			metrics.Registry.Register(collector{c.kube}))
+		if err != nil {
+			return err
+		}
+		summaries, err := ctrl.NewControllerManagedBy(e.Manager).Named("rolloutsummary").WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+			For(&v1.RolloutSummary{}, builder.WithPredicates(predicate.GenerationChangedPredicate{})).
+			Watches(&v1.Reconciler{}, wake).Watches(&azurev1.FluxInventory{}, wake).Build(c)
+		if err != nil {
+			return err
+		}
+		// An activation policy that names its kinds may lack this one.
+		e.WhenServed(func() error {
+			defer c.watchesClusters.Store(true)
+			return summaries.Watch(source.Kind[client.Object](e.Manager.GetCache(), &v1.ClusterInventory{}, wake))
+		}, v1.GroupVersion.WithKind(v1.ClusterInventoryKind))
+		return nil
 	}, v1.GroupVersion.WithKind(v1.RolloutSummaryKind), v1.GroupVersion.WithKind(v1.ReconcilerKind), azurev1.GroupVersion.WithKind(azurev1.FluxInventoryKind))
 }
 
 type counter struct {
 	env  *lifecycle.Env
 	kube client.Client
+	// watchesClusters is whether ClusterInventories are served.
+	watchesClusters atomic.Bool
 
 	mu    sync.Mutex
 	paces map[reconcile.Request]*pace
@@ -185,13 +201,28 @@ func (c *counter) count(ctx context.Context, spec v1.RolloutSummarySpec, now tim
 			reports = append(reports, r)
 		}
 	}
-	var list azurev1.FluxInventoryList
-	if err := c.kube.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
+	inventories, err := c.inventories(ctx)
+	if err != nil {
 		return rollout.Tally{}, err
 	}
-	inventories := make([]*azurev1.FluxInventory, len(list.Items))
-	for i := range list.Items {
-		inventories[i] = &list.Items[i]
-	}
 	return rollout.Count(rollout.Query{Reports: spec.Reports, Bindings: append([]v1.Binding{spec.Desired}, spec.Earlier...), Now: now}, reports, inventories), nil
+}
+
+func (c *counter) inventories(ctx context.Context) (all rollout.Inventories, err error) {
+	var flux azurev1.FluxInventoryList
+	if err := c.kube.List(ctx, &flux, client.UnsafeDisableDeepCopy); err != nil {
+		return all, err
+	}
+	for i := range flux.Items {
+		all.Flux = append(all.Flux, &flux.Items[i])
+	}
+	if !c.watchesClusters.Load() {
+		return all, c.env.Starting(ctx, v1.GroupVersion.WithResource("clusterinventories").GroupResource())
+	}
+	var clusters v1.ClusterInventoryList
+	err = c.kube.List(ctx, &clusters, client.UnsafeDisableDeepCopy)
+	for i := range clusters.Items {
+		all.Cluster = append(all.Cluster, &clusters.Items[i])
+	}
+	return all, err
 }

@@ -1,5 +1,6 @@
-// Package inventory turns the Flux configurations in Azure Resource Graph into
-// hosts' reports.
+// Package inventory makes hosts' reports: a FluxInventory's from the Flux
+// configurations in Azure Resource Graph, and a ClusterInventory's from the
+// clusters themselves. Both judge by rules.go, and write through write.go.
 package inventory
 
 import (
@@ -25,7 +26,7 @@ import (
 // idlePolls is how long a syncer outlives an inventory that went unseen.
 const idlePolls = 60
 
-// Register adds the controller.
+// Register adds the controller of FluxInventories.
 func Register(ctx context.Context, env *lifecycle.Env) {
 	service := newService(quota.RealClock{})
 	service.ProveWith(env.Pool, (*azureapi.Graph).SignIn)
@@ -33,8 +34,7 @@ func Register(ctx context.Context, env *lifecycle.Env) {
 		GVK:    v1.GroupVersion.WithKind(v1.FluxInventoryKind),
 		Polled: true, Resolve: distrustEdited,
 		Observer: &inventories{
-			site:    site{kube: env.Manager.GetClient(), live: env.Manager.GetAPIReader(), clock: quota.RealClock{}, poll: env.PollInterval},
-			service: service, syncers: map[types.UID]kept{},
+			site: siteOf(env), service: service, syncers: map[types.UID]kept{},
 		},
 	})
 }
@@ -48,13 +48,17 @@ func distrustEdited(_ context.Context, inv *v1.FluxInventory) (bool, error) {
 	return false, nil
 }
 
-// A site is what all syncers share.
+// A site is what all inventories share.
 type site struct {
 	// kube reads from the cache, and live does not.
 	kube  client.Client
 	live  client.Reader
 	clock quota.Clock
 	poll  time.Duration
+}
+
+func siteOf(env *lifecycle.Env) site {
+	return site{kube: env.Manager.GetClient(), live: env.Manager.GetAPIReader(), clock: quota.RealClock{}, poll: env.PollInterval}
 }
 
 type kept struct {

@@ -25,7 +25,7 @@ func (f *fixture) counted() rollout.Tally {
 	for _, r := range f.reports() {
 		reports = append(reports, &r)
 	}
-	return rollout.Count(q, reports, []*azurev1.FluxInventory{f.inv})
+	return rollout.Count(q, reports, rollout.Inventories{Flux: []*azurev1.FluxInventory{f.inv}})
 }
 
 func TestAnUnreadableSubscriptionIsIncomplete(t *testing.T) {

@@ -33,6 +33,25 @@ func reportName(hint string, identity ...string) string {
 	return strings.TrimLeft(fmt.Sprintf("%s-%x", strings.Trim(fmt.Sprintf("%.42s", notInName.ReplaceAllString(hint, "-")), "-"), sum[:10]), "-")
 }
 
+// A host is a cluster, as reports name it.
+type host struct{ id, name string }
+
+func (h host) report(kind, reconciler, endpoint, storage string, d v1.Deployment) v1.ReconcilerSpec {
+	return v1.ReconcilerSpec{
+		HostID: h.id, HostName: h.name, ReconcilerType: kind, ReconcilerName: fmt.Sprintf("%.*s", maxReconcilerName, reconciler),
+		ManifestsEndpoint: endpoint, ManifestsStorageType: storage, Deployment: &d,
+	}
+}
+
+// endpointOf returns the endpoint of a source's folder, or "" if its address is of no use.
+func endpointOf(address, ref, folder string) string {
+	endpoint, err := rollout.GitEndpoint(address, ref, folder)
+	if err != nil || len(endpoint) > maxEndpoint || strings.HasPrefix(endpoint, rollout.TargetEndpoint()) {
+		return ""
+	}
+	return endpoint
+}
+
 // addReports adds all the reports of a row by name, or else none.
 func addReports(to map[string]v1.ReconcilerSpec, inventory string, row azureapi.FluxConfiguration) error {
 	id, p := strings.ToLower(row.ID), row.Properties // Azure spells one ID in several cases.
@@ -40,13 +59,10 @@ func addReports(to map[string]v1.ReconcilerSpec, inventory string, row azureapi.
 	if m == nil || len(m[1]) > maxHostID || len(m[2]) > maxHostName {
 		return errors.New("its id is not that of a cluster's Flux configuration")
 	}
-	host, name := v1.ReconcilerSpec{HostID: m[1], HostName: m[2]}, m[3]
+	host, name := host{id: m[1], name: m[2]}, m[3]
 	reports := map[string]v1.ReconcilerSpec{}
 	add := func(kind, reconciler, endpoint, storage string, d v1.Deployment, identity ...string) {
-		spec := host
-		spec.ReconcilerType, spec.ReconcilerName = kind, fmt.Sprintf("%.*s", maxReconcilerName, reconciler)
-		spec.ManifestsEndpoint, spec.ManifestsStorageType, spec.Deployment = endpoint, storage, &d
-		reports[reportName(host.HostName+"-"+name, append([]string{inventory, id}, identity...)...)] = spec
+		reports[reportName(host.name+"-"+name, append([]string{inventory, id}, identity...)...)] = host.report(kind, reconciler, endpoint, storage, d)
 	}
 
 	storage, address, ref := sourceOf(p)
@@ -55,8 +71,8 @@ func addReports(to map[string]v1.ReconcilerSpec, inventory string, row azureapi.
 		keys = []string{""} // The cluster subscribes to the source, so it is shown.
 	}
 	for _, key := range keys {
-		endpoint, err := rollout.GitEndpoint(address, ref, p.Kustomizations[key].Path)
-		if err != nil || len(endpoint) > maxEndpoint || strings.HasPrefix(endpoint, rollout.TargetEndpoint()) {
+		endpoint := endpointOf(address, ref, p.Kustomizations[key].Path)
+		if endpoint == "" {
 			return errors.New("its source has no usable address")
 		}
 		add("arc", strings.TrimSuffix(name+"/"+key, "/"), endpoint, storage, t.ownStatus(key), key)
@@ -70,20 +86,28 @@ func addReports(to map[string]v1.ReconcilerSpec, inventory string, row azureapi.
 	return nil
 }
 
-// sourceOf returns a source's address without credentials, and what stands for the branch.
+// sourceOf is locate for a configuration's source.
 func sourceOf(p azureapi.FluxProperties) (storage, address, ref string) {
-	switch strings.ToLower(p.SourceKind) {
+	s := map[string]azureapi.FluxSource{"bucket": p.Bucket, "azureblob": p.AzureBlob, "ocirepository": p.OCIRepository}
+	source, found := s[strings.ToLower(p.SourceKind)]
+	if !found {
+		source = p.GitRepository
+	}
+	return locate(p.SourceKind, source)
+}
+
+// locate returns a source's address without credentials, and what stands for the branch.
+func locate(kind string, s azureapi.FluxSource) (storage, address, ref string) {
+	switch r := s.RepositoryRef; strings.ToLower(kind) {
 	case "bucket":
-		return "bucket", bare(p.Bucket.URL) + "/" + p.Bucket.BucketName, ""
+		return "bucket", bare(s.URL) + "/" + s.BucketName, ""
 	case "azureblob":
-		return "blob", bare(p.AzureBlob.URL) + "/" + p.AzureBlob.ContainerName, ""
+		return "blob", bare(s.URL) + "/" + s.ContainerName, ""
 	case "ocirepository":
-		r := p.OCIRepository.RepositoryRef
-		return "oci", bare(p.OCIRepository.URL), cmp.Or(r.Semver, r.Tag, r.Digest, "latest")
+		return "oci", bare(s.URL), cmp.Or(r.Semver, r.Tag, r.Digest, "latest")
 	default:
 		// A pinned commit is still one of its branch.
-		r := p.GitRepository.RepositoryRef
-		return "git", bare(p.GitRepository.URL), cmp.Or(r.Semver, r.Tag, r.Branch, r.Commit, "master")
+		return "git", bare(s.URL), cmp.Or(r.Semver, r.Tag, r.Branch, r.Commit, "master")
 	}
 }
 

@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -14,30 +13,13 @@ import (
 	"github.com/frontage-io/frontage/internal/rollout"
 )
 
-const (
-	kustomization, helmRelease = "Kustomization", "HelmRelease"
-	maxMessage                 = 1024
-)
-
 var (
 	applied  = regexp.MustCompile(`(?i)^applied revision:? +(\S+)`)
 	revision = regexp.MustCompile(`(?i)revision:? +['"]?([^\s'",]+)`)
 	// underWay tells Progressing and DependencyNotReady in a status that has no reason.
 	underWay = regexp.MustCompile(`(?i)^(reconciliation in progress|dependency '[^']*' (is not ready|revision is not up to date|not found)|` +
 		`dependencies do not meet|running '\w+' action|running health checks)`)
-	// volatile matches what differs between two attempts with one outcome: times,
-	// durations, temporary folders and local ports.
-	volatile = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.]*(Z|[+-]\d\d:?\d\d)?|` +
-		`( after| in| took) (\d+(\.\d+)?(ns|µs|ms|s|m|h))+\b|(/tmp/[a-zA-Z-]+)\d+|:\d+(->)`)
-	password = regexp.MustCompile(`(://)[^\s/@]+@|\?[^\s'"]*=[^\s'"]*`)
 )
-
-// A reading is what one of Flux's objects says.
-type reading struct {
-	// result is "" if it says nothing.
-	result  v1.Result
-	message string
-}
 
 func resultOf(state string) v1.Result {
 	switch strings.ToLower(state) {
@@ -79,7 +61,7 @@ func (t *tree) readBelow(s *azureapi.FluxStatus) reading {
 	case !deploys(s) && r.result == v1.InProgress && resultOf(t.ComplianceState) == v1.Success:
 		return reading{} // Some sources, such as a Helm repository in a registry, never have a state.
 	case r.result == v1.Success && t.lags(s, r.message):
-		return reading{v1.InProgress, "it has not applied the commit yet"}
+		return reading{v1.InProgress, notApplied}
 	case r.result == v1.Suspended:
 		return reading{result: v1.Suspended} // Its message is from before.
 	default:
@@ -109,20 +91,13 @@ func (t *tree) downloaded() string {
 	return commit
 }
 
-// worst sums up the statuses that have the worst result, unless that is success.
+// worst is that function for statuses.
 func (t *tree) worst(statuses []*azureapi.FluxStatus) reading {
-	messages := map[v1.Result][]string{}
-	for _, s := range statuses {
-		r := t.readBelow(s)
-		messages[r.result] = append(messages[r.result], strings.TrimSuffix(s.Kind+" "+s.Name+": "+r.message, ": "))
+	parts := make([]part, len(statuses))
+	for i, s := range statuses {
+		parts[i] = part{s.Kind, s.Name, t.readBelow(s)}
 	}
-	for _, result := range []v1.Result{v1.Failure, v1.InProgress, v1.Suspended} {
-		if found := messages[result]; len(found) > 0 {
-			slices.Sort(found) // Statuses come in any order.
-			return reading{result, strings.Join(found, "; ")}
-		}
-	}
-	return reading{}
+	return worst(parts)
 }
 
 // unexplained returns what Azure says against the configuration, unless a
@@ -145,17 +120,6 @@ func (t *tree) unexplained() reading {
 	return reading{overall, strings.TrimSuffix("Azure says that the configuration is "+t.ComplianceState+": "+t.ErrorMessage, ": ")}
 }
 
-// worsen returns the reading that matters most, and of equals the first.
-func (r reading) worsen(others ...reading) reading {
-	order := []v1.Result{v1.Success, v1.Suspended, v1.InProgress, v1.Failure}
-	for _, other := range others {
-		if slices.Index(order, other.result) > slices.Index(order, r.result) {
-			r = other
-		}
-	}
-	return r
-}
-
 func commitIn(pattern *regexp.Regexp, message string) (commit string) {
 	if m := pattern.FindStringSubmatch(message); m != nil {
 		commit, _ = rollout.Commit(m[1])
@@ -170,15 +134,7 @@ func (t *tree) deploymentStatus(s *azureapi.FluxStatus, downloaded string, depen
 	if r.result == v1.Success || r.result == v1.Suspended {
 		commit = commitIn(applied, r.message)
 	}
-	// Without wait, a Kustomization is Ready as soon as it has applied its children.
-	switch below := t.worst(t.below(s)); {
-	case r.result == v1.Suspended:
-		r.message = ""
-	case below.result == v1.Failure:
-		r = below // With wait, its own message says only that a health check failed.
-	default:
-		r = r.worsen(below, t.worst(dependencies), t.unexplained())
-	}
+	r = r.with(t.worst(t.below(s)), t.worst(dependencies), t.unexplained())
 	return v1.Deployment{GitOpsCommitID: cmp.Or(commit, downloaded), Status: r.result, StatusMessage: r.message}, commit != ""
 }
 
@@ -238,14 +194,4 @@ func (t *tree) targetStatus(s *azureapi.FluxStatus) v1.Deployment {
 		d.Status = v1.InProgress
 	}
 	return steady(d)
-}
-
-// steady makes the message the same while the outcome is, as each new one costs a write.
-func steady(d v1.Deployment) v1.Deployment {
-	if d.Status == v1.Success {
-		d.StatusMessage = ""
-	}
-	text := volatile.ReplaceAllString(password.ReplaceAllString(d.StatusMessage, "$1"), "${2}${6}…${7}")
-	d.StatusMessage = fmt.Sprintf("%.*s", maxMessage, strings.Join(strings.Fields(text), " "))
-	return d
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -78,7 +79,7 @@ func (l *listing) markDisconnected() {
 // A syncer is the memory of one inventory. Losing it costs a listing, and
 // delays pruning by another. It is not for concurrent use.
 type syncer struct {
-	site
+	writer
 	generation int64
 	// open is the listing that has pages left, and last the newest that has none.
 	open, last *listing
@@ -86,14 +87,11 @@ type syncer struct {
 	denied error
 	// lacked is what the listing before last found absent.
 	lacked map[string]bool
-	// queue has the writes that are left for last, and failure why one of the others was not made.
-	queue   []change
-	failure error
-	// written has the version of each own write until the cache shows it.
-	written map[string]string
 }
 
-func newSyncer(s site) *syncer { return &syncer{site: s, written: map[string]string{}} }
+func newSyncer(s site) *syncer {
+	return &syncer{writer: newWriter(s, v1.GroupVersion.WithKind(v1.FluxInventoryKind))}
+}
 
 func (sy *syncer) interval(inv *v1.FluxInventory) time.Duration {
 	return cmp.Or(inv.ForProvider.Interval, &metav1.Duration{Duration: sy.poll}).Duration
@@ -103,7 +101,8 @@ func (sy *syncer) interval(inv *v1.FluxInventory) time.Duration {
 // zero, which leaves it to the back-off.
 func (sy *syncer) look(ctx context.Context, graph *azureapi.Graph, inv *v1.FluxInventory) (o lifecycle.Observation, again time.Time, err error) {
 	if sy.generation != inv.Generation {
-		*sy = syncer{site: sy.site, generation: inv.Generation, written: sy.written}
+		*sy = syncer{writer: sy.writer, generation: inv.Generation}
+		sy.wanted, sy.queue, sy.failure = nil, nil, nil
 	}
 	deadline := sy.clock.Now().Add(slice)
 	if len(sy.queue) == 0 {
@@ -174,8 +173,37 @@ func (sy *syncer) list(ctx context.Context, graph *azureapi.Graph, inv *v1.FluxI
 	return nil
 }
 
+// plan queues what differs between the last listing and the cache.
+func (sy *syncer) plan(ctx context.Context, inv *v1.FluxInventory) error {
+	l := sy.last
+	if l == nil {
+		return nil
+	}
+	cached, err := sy.cached(ctx, inv.Namespace)
+	if err != nil {
+		return err
+	}
+	absent := map[string]bool{}
+	for name, r := range cached {
+		if _, listed := l.reports[name]; !listed && l.Gap == "" && metav1.IsControlledBy(r, inv) {
+			absent[name] = true
+		}
+	}
+	if l.absent == nil {
+		l.absent, l.doomed = absent, maps.Clone(absent)
+		maps.DeleteFunc(l.doomed, func(name string, _ bool) bool { return !sy.lacked[name] })
+	}
+	sy.enqueue(inv, cached, l.reports, slices.DeleteFunc(slices.Collect(maps.Keys(l.doomed)), func(name string) bool { return !absent[name] }))
+	return nil
+}
+
 func incompleteFor(cause string) error {
 	return incomplete.Errorf("the listing is incomplete, so nothing is pruned and no gate passes: %s", cause)
+}
+
+// staleAt returns when the reports of an inventory go stale, if it vouches for them at an interval.
+func staleAt(listed *metav1.Time, interval time.Duration) *metav1.Time {
+	return &metav1.Time{Time: listed.Add(max(staleIntervals*interval, minFresh))}
 }
 
 // report fills the status.
@@ -201,7 +229,7 @@ func (sy *syncer) report(inv *v1.FluxInventory) lifecycle.Observation {
 			listed = &metav1.Time{Time: l.began.Truncate(time.Second)}
 		}
 		*at = *l.counts.DeepCopy()
-		at.Complete, at.ListedAt, at.StaleAt = true, listed, &metav1.Time{Time: listed.Add(max(staleIntervals*sy.interval(inv), minFresh))}
+		at.Complete, at.ListedAt, at.StaleAt = true, listed, staleAt(listed, sy.interval(inv))
 	}
 	ready := inv.GetCondition(xpv2.TypeReady)
 	o.Settling = !at.Complete && (ready.Status != corev1.ConditionTrue || ready.ObservedGeneration != inv.Generation)

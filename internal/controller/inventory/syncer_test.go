@@ -238,7 +238,7 @@ func TestReportsGoStaleWithTheirInventory(t *testing.T) {
 		q.StaleAfter.Duration = 24 * time.Hour
 		for age, want := range map[time.Duration]v1.Counts{fresh - 1: {Total: 1, Succeeded: 1}, fresh: {Total: 1, Stale: 1}} {
 			q.Now = start.Add(age)
-			f.equal("counts", want, rollout.Count(q, []*v1.Reconciler{&f.reports()[0]}, []*azurev1.FluxInventory{f.inv}).Counts)
+			f.equal("counts", want, rollout.Count(q, []*v1.Reconciler{&f.reports()[0]}, rollout.Inventories{Flux: []*azurev1.FluxInventory{f.inv}}).Counts)
 		}
 	}
 }

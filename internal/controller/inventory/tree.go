@@ -66,23 +66,11 @@ func (t *tree) isTarget(s *azureapi.FluxStatus) bool {
 
 // family returns the roots and all that they applied, to any depth.
 func (t *tree) family(roots ...*azureapi.FluxStatus) map[*azureapi.FluxStatus]bool {
-	found := map[*azureapi.FluxStatus]bool{}
-	var visit func(*azureapi.FluxStatus)
-	visit = func(s *azureapi.FluxStatus) {
-		if found[s] {
-			return
-		}
-		found[s] = true
-		for _, child := range t.children[s.Name] {
-			if deploys(s) && sameNamespace(child.AppliedBy.Namespace, s.Namespace) {
-				visit(child)
-			}
-		}
-	}
-	for _, root := range roots {
-		visit(root)
-	}
-	return found
+	return family(func(s *azureapi.FluxStatus) []*azureapi.FluxStatus {
+		return slices.DeleteFunc(slices.Clone(t.children[s.Name]), func(child *azureapi.FluxStatus) bool {
+			return !deploys(s) || !sameNamespace(child.AppliedBy.Namespace, s.Namespace)
+		})
+	}, roots...)
 }
 
 // below returns all that a status applied.

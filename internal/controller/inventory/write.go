@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -14,9 +13,9 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	azurev1 "github.com/frontage-io/frontage/apis/azure/v1alpha1"
 	v1 "github.com/frontage-io/frontage/apis/delivery/v1alpha1"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/fault"
@@ -31,7 +30,7 @@ const (
 	tries = 4
 )
 
-// A change is a report to write, or to delete if the listing lacks it.
+// A change is a report to write, or to delete if it is not wanted.
 type change struct {
 	name string
 	// cached is nil for a new report, and must not be changed.
@@ -47,35 +46,46 @@ func labelOf(spec v1.ReconcilerSpec) string {
 	return rollout.Label(endpoint)
 }
 
-// plan queues what differs between the last listing and the cache.
-func (sy *syncer) plan(ctx context.Context, inv *azurev1.FluxInventory) error {
-	l := sy.last
-	if l == nil {
-		return nil
-	}
+// A writer keeps the Reconcilers of one inventory. It is not for concurrent use.
+type writer struct {
+	site
+	// kind is the inventory's.
+	kind schema.GroupVersionKind
+	// wanted are the reports of the last plan, by name.
+	wanted map[string]v1.ReconcilerSpec
+	// queue has the writes that are left of that plan, and failure why one of the others was not made.
+	queue   []change
+	failure error
+	// written has the version of each own write until the cache shows it.
+	written map[string]string
+}
+
+func newWriter(s site, kind schema.GroupVersionKind) writer {
+	return writer{site: s, kind: kind, written: map[string]string{}}
+}
+
+// cached returns the Reconcilers of a namespace by name, whoever's they are. They must not be changed.
+func (w *writer) cached(ctx context.Context, namespace string) (map[string]*v1.Reconciler, error) {
 	var list v1.ReconcilerList
-	if err := sy.kube.List(ctx, &list, client.InNamespace(inv.Namespace), client.UnsafeDisableDeepCopy); err != nil {
-		return fmt.Errorf("cannot list the Reconcilers: %w", err)
+	if err := w.kube.List(ctx, &list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("cannot list the Reconcilers: %w", err)
 	}
-	cached, absent := make(map[string]*v1.Reconciler, len(list.Items)), map[string]bool{}
+	cached := make(map[string]*v1.Reconciler, len(list.Items))
 	for i := range list.Items {
 		r := &list.Items[i]
 		cached[r.Name] = r
-		if !lifecycle.Behind(r.ResourceVersion, sy.written[r.Name]) {
-			delete(sy.written, r.Name)
-		}
-		if _, listed := l.reports[r.Name]; !listed && l.Gap == "" && metav1.IsControlledBy(r, inv) {
-			absent[r.Name] = true
+		if !lifecycle.Behind(r.ResourceVersion, w.written[r.Name]) {
+			delete(w.written, r.Name)
 		}
 	}
-	if l.absent == nil {
-		l.absent, l.doomed = absent, maps.Clone(absent)
-		maps.DeleteFunc(l.doomed, func(name string, _ bool) bool { return !sy.lacked[name] })
-	}
+	return cached, nil
+}
 
+// enqueue queues what differs between the wanted reports and the cached ones, and the deletion of the doomed.
+func (w *writer) enqueue(inv metav1.Object, cached map[string]*v1.Reconciler, wanted map[string]v1.ReconcilerSpec, doomed []string) {
 	var urgent, rest []change
-	for name, spec := range l.reports {
-		c := change{name: name, cached: cached[name], lagging: sy.written[name] != ""}
+	for name, spec := range wanted {
+		c := change{name: name, cached: cached[name], lagging: w.written[name] != ""}
 		if c.cached != nil && !c.lagging && metav1.IsControlledBy(c.cached, inv) && reflect.DeepEqual(c.cached.Spec, spec) {
 			continue // The report's own controller mends its label.
 		}
@@ -86,24 +96,21 @@ func (sy *syncer) plan(ctx context.Context, inv *azurev1.FluxInventory) error {
 			rest = append(rest, c)
 		}
 	}
-	for name := range l.doomed {
-		if absent[name] {
-			rest = append(rest, change{name: name, cached: cached[name]})
-		}
+	for _, name := range doomed {
+		rest = append(rest, change{name: name, cached: cached[name]})
 	}
 	// One target's reports go together, so that its answer comes soon and once.
 	byTarget := func(a, b change) int {
-		return cmp.Or(cmp.Compare(l.reports[a.name].ManifestsEndpoint, l.reports[b.name].ManifestsEndpoint), cmp.Compare(a.name, b.name))
+		return cmp.Or(cmp.Compare(wanted[a.name].ManifestsEndpoint, wanted[b.name].ManifestsEndpoint), cmp.Compare(a.name, b.name))
 	}
 	slices.SortFunc(urgent, byTarget)
 	slices.SortFunc(rest, byTarget)
-	sy.queue, sy.failure = slices.Concat(urgent, rest), nil
-	return nil
+	w.wanted, w.queue, w.failure = wanted, slices.Concat(urgent, rest), nil
 }
 
 // drain works the queue off until the deadline. A change that fails is left
 // for the next plan.
-func (sy *syncer) drain(ctx context.Context, inv *azurev1.FluxInventory, deadline time.Time) {
+func (w *writer) drain(ctx context.Context, inv metav1.Object, deadline time.Time) {
 	var (
 		mu       sync.Mutex
 		workers  sync.WaitGroup
@@ -112,47 +119,47 @@ func (sy *syncer) drain(ctx context.Context, inv *azurev1.FluxInventory, deadlin
 	work := func() {
 		mu.Lock()
 		defer mu.Unlock()
-		for len(sy.queue) > 0 && failures < maxFailures && sy.clock.Now().Before(deadline) {
-			c := sy.queue[0]
-			sy.queue = sy.queue[1:]
+		for len(w.queue) > 0 && failures < maxFailures && w.clock.Now().Before(deadline) {
+			c := w.queue[0]
+			w.queue = w.queue[1:]
 			mu.Unlock()
-			version, err := sy.apply(ctx, inv, c)
+			version, err := w.apply(ctx, inv, c)
 			mu.Lock()
-			sy.written[c.name] = version
+			w.written[c.name] = version
 			if version == "" {
-				delete(sy.written, c.name)
+				delete(w.written, c.name)
 			}
 			if err != nil && !errors.Is(err, fault.Conflict) {
 				failures++
 			}
 			// The same one of several failures is told each time.
-			if err != nil && (sy.failure == nil || err.Error() < sy.failure.Error()) {
-				sy.failure = err
+			if err != nil && (w.failure == nil || err.Error() < w.failure.Error()) {
+				w.failure = err
 			}
 		}
 	}
-	for range min(writers, len(sy.queue)) {
+	for range min(writers, len(w.queue)) {
 		workers.Go(work)
 	}
 	workers.Wait()
-	if failures >= maxFailures || len(sy.queue) == 0 {
-		sy.queue = nil
+	if failures >= maxFailures || len(w.queue) == 0 {
+		w.queue = nil
 	}
 }
 
 // apply makes one change, and returns the version that the report has then.
-func (sy *syncer) apply(ctx context.Context, inv *azurev1.FluxInventory, c change) (version string, err error) {
+func (w *writer) apply(ctx context.Context, inv metav1.Object, c change) (version string, err error) {
 	have := c.cached.DeepCopy()
 	for try := range tries {
 		if try > 0 || c.lagging {
 			have = &v1.Reconciler{}
-			if err = sy.live.Get(ctx, client.ObjectKey{Namespace: inv.Namespace, Name: c.name}, have); kerrors.IsNotFound(err) {
+			if err = w.live.Get(ctx, client.ObjectKey{Namespace: inv.GetNamespace(), Name: c.name}, have); kerrors.IsNotFound(err) {
 				have = nil
 			} else if err != nil {
 				break
 			}
 		}
-		version, err = sy.write(ctx, inv, c.name, have)
+		version, err = w.write(ctx, inv, c.name, have)
 		if err == nil || errors.Is(err, fault.Conflict) {
 			return version, err
 		}
@@ -164,29 +171,29 @@ func (sy *syncer) apply(ctx context.Context, inv *azurev1.FluxInventory, c chang
 }
 
 // write fails unless the report is still as given, so that what was found to be ours still is.
-func (sy *syncer) write(ctx context.Context, inv *azurev1.FluxInventory, name string, r *v1.Reconciler) (version string, err error) {
-	spec, wanted := sy.last.reports[name]
+func (w *writer) write(ctx context.Context, inv metav1.Object, name string, r *v1.Reconciler) (version string, err error) {
+	spec, wanted := w.wanted[name]
 	spec = *spec.DeepCopy() // The reply is decoded into it.
 	switch {
 	case !wanted && (r == nil || !metav1.IsControlledBy(r, inv)):
 		return "", nil
 	case !wanted:
-		return "", sy.kube.Delete(ctx, r, client.Preconditions{UID: &r.UID, ResourceVersion: &r.ResourceVersion})
+		return "", w.kube.Delete(ctx, r, client.Preconditions{UID: &r.UID, ResourceVersion: &r.ResourceVersion})
 	case r == nil:
 		r = &v1.Reconciler{Spec: spec, ObjectMeta: metav1.ObjectMeta{
-			Namespace: inv.Namespace, Name: name, Labels: map[string]string{v1.LabelEndpoint: labelOf(spec)},
+			Namespace: inv.GetNamespace(), Name: name, Labels: map[string]string{v1.LabelEndpoint: labelOf(spec)},
 			// blockOwnerDeletion would need a right to the inventory's finalizers.
 			OwnerReferences: []metav1.OwnerReference{{
-				APIVersion: azurev1.GroupVersion.String(), Kind: azurev1.FluxInventoryKind, Name: inv.Name, UID: inv.UID, Controller: new(true),
+				APIVersion: w.kind.GroupVersion().String(), Kind: w.kind.Kind, Name: inv.GetName(), UID: inv.GetUID(), Controller: new(true),
 			}},
 		}}
-		err = sy.kube.Create(ctx, r)
+		err = w.kube.Create(ctx, r)
 	case !metav1.IsControlledBy(r, inv):
 		return "", fault.Conflict.Errorf("the Reconciler %s is not this inventory's, and has the name of one of its reports: delete it", name)
 	case !reflect.DeepEqual(r.Spec, spec):
 		r.Spec = spec
 		meta.AddLabels(r, map[string]string{v1.LabelEndpoint: labelOf(spec)})
-		err = sy.kube.Update(ctx, r)
+		err = w.kube.Update(ctx, r)
 	}
 	return r.ResourceVersion, err
 }

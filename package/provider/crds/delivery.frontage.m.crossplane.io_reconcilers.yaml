@@ -47,7 +47,7 @@ spec:
       openAPIV3Schema:
         description: |-
           A Reconciler is one host's report of the commit that it runs from one
-          endpoint. Agents, CI jobs, people and FluxInventories write them.
+          endpoint. Agents, CI jobs, people and inventories write them.
         properties:
           apiVersion:
             description: |-

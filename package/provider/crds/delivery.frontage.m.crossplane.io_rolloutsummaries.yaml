@@ -105,6 +105,53 @@ spec:
               reports:
                 description: Reports to count.
                 properties:
+                  clusterSelector:
+                    description: ClusterSelector says which clusters of ClusterInventories
+                      should have one. The default is all.
+                    properties:
+                      matchExpressions:
+                        description: matchExpressions is a list of label selector
+                          requirements. The requirements are ANDed.
+                        items:
+                          description: |-
+                            A label selector requirement is a selector that contains values, a key, and an operator that
+                            relates the key and values.
+                          properties:
+                            key:
+                              description: key is the label key that the selector
+                                applies to.
+                              type: string
+                            operator:
+                              description: |-
+                                operator represents a key's relationship to a set of values.
+                                Valid operators are In, NotIn, Exists and DoesNotExist.
+                              type: string
+                            values:
+                              description: |-
+                                values is an array of string values. If the operator is In or NotIn,
+                                the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                the values array must be empty. This array is replaced during a strategic
+                                merge patch.
+                              items:
+                                type: string
+                              type: array
+                              x-kubernetes-list-type: atomic
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: |-
+                          matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                          map is equivalent to an element of matchExpressions, whose key field is "key", the
+                          operator is "In", and the values array contains only "value". The requirements are ANDed.
+                        type: object
+                    type: object
+                    x-kubernetes-map-type: atomic
                   endpoints:
                     description: Endpoints that they may have, normalised.
                     items:
@@ -124,8 +171,8 @@ spec:
                     type: array
                   staleAfter:
                     description: |-
-                      StaleAfter is the age at which a report is no longer believed. One of a
-                      FluxInventory also goes stale when that has failed for a while.
+                      StaleAfter is the age at which a report is no longer believed. One of an
+                      inventory also goes stale when that has failed for a while.
                     type: string
                     x-kubernetes-validations:
                     - message: must be a duration such as 24h
@@ -203,6 +250,12 @@ spec:
                   incomplete:
                     description: Incomplete, if set, is why reports may be missing.
                     type: string
+                  missingClusters:
+                    description: MissingClusters names up to 5 of them that a ClusterInventory
+                      has selected.
+                    items:
+                      type: string
+                    type: array
                   missingHosts:
                     description: MissingHosts is how many of the expected hosts have
                       no report.

@@ -1,0 +1,292 @@
+// Package remote reads Flux's and Argo CD's objects from another cluster. It
+// trusts neither the kubeconfig nor the server: it only ever sends a GET,
+// bounds every wait and size, and repeats in no error what either of them said.
+package remote
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/frontage-io/frontage/internal/fault"
+)
+
+const (
+	// maxObjectSize is more than an API server stores.
+	maxObjectSize = 4 << 20
+	// maxObjects and maxKept bound the number of one kind's objects, and what is kept of them.
+	maxObjects, maxKept = 5000, 16 << 20
+	pageSize            = 500
+)
+
+var (
+	errNotServed = errors.New("the kind is not served")
+	errSilent    = fault.Unavailable.Errorf("it does not answer in time: check its API server and the network")
+	errGarbled   = fault.Unavailable.Errorf("its answer broke off, or is not that of a Kubernetes API server: check the kubeconfig's server")
+	errTooLarge  = fault.Unsupported.Errorf("it has sent an object of more than %d MiB, which is the limit", maxObjectSize>>20)
+	errWatchLost = fault.Unavailable.Errorf("it ends each watch at once: check its API server, and any proxy before it")
+)
+
+// A client calls one API server.
+type client struct {
+	config    *Kubeconfig
+	transport *http.Transport
+	// patience is how long the server may take to begin an answer.
+	patience time.Duration
+}
+
+func newClient(config *Kubeconfig, patience time.Duration) *client {
+	return &client{config: config, patience: patience, transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: patience}).DialContext,
+		TLSClientConfig: config.tls.Clone(), TLSHandshakeTimeout: patience, ResponseHeaderTimeout: patience,
+		MaxResponseHeaderBytes: 64 << 10, IdleConnTimeout: patience,
+		// All watches share a connection, whose death a ping shows.
+		ForceAttemptHTTP2: true, HTTP2: &http.HTTP2Config{SendPingTimeout: patience, PingTimeout: patience},
+	}}
+}
+
+// A reply is a body in JSON, of which no single value may be larger than an object.
+type reply struct {
+	*json.Decoder
+	body    io.ReadCloser
+	limited io.LimitedReader
+}
+
+// next decodes one value.
+func (r *reply) next(into any) error {
+	r.limited.N = maxObjectSize
+	err := r.Decode(into)
+	if err != nil && r.limited.N <= 0 {
+		return errTooLarge
+	}
+	return err
+}
+
+// get follows no redirect, which would lead to an address that nobody has allowed.
+func (c *client) get(ctx context.Context, what string, query url.Values, path ...string) (*reply, error) {
+	address := c.config.server.JoinPath(path...)
+	address.RawQuery = query.Encode()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, explain(err)
+	}
+	req.Header.Set("Accept", "application/json")
+	req.Header.Set("User-Agent", "provider-frontage")
+	if c.config.token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.config.token)
+	}
+	rsp, err := c.transport.RoundTrip(req)
+	if err != nil {
+		return nil, explain(err)
+	}
+	if rsp.StatusCode != http.StatusOK {
+		_ = rsp.Body.Close()
+		return nil, refusal(rsp.StatusCode, what)
+	}
+	r := &reply{body: rsp.Body, limited: io.LimitedReader{R: rsp.Body, N: maxObjectSize}}
+	r.Decoder = json.NewDecoder(&r.limited)
+	return r, nil
+}
+
+func refusal(status int, what string) error {
+	switch {
+	case status == http.StatusNotFound:
+		return errNotServed
+	case status == http.StatusUnauthorized:
+		return fault.Unauthorized.Errorf("it refuses the credential: renew the kubeconfig")
+	case status == http.StatusForbidden:
+		return fault.Unauthorized.Errorf("the kubeconfig's user may not list and watch %s: bind it to the role in cluster/remote", what)
+	case status/100 == 3:
+		return fault.Unavailable.Errorf("it answers with a redirect, which is not followed: give the API server's own address")
+	default:
+		return fault.Unavailable.Errorf("it answers with HTTP %d when asked for %s", status, what)
+	}
+}
+
+// explain puts an error in words of our own, since Go's quote addresses, certificates and parts of replies.
+func explain(err error) error {
+	if _, classed := errors.AsType[fault.Class](err); classed {
+		return err
+	}
+	if invalid, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		cause := "has expired, or may not be used for this"
+		if _, ok := errors.AsType[x509.UnknownAuthorityError](invalid); ok {
+			cause = "is not signed by the kubeconfig's certificate-authority-data"
+		} else if _, ok := errors.AsType[x509.HostnameError](invalid); ok {
+			cause = "is not for the kubeconfig's server: correct that, or set tls-server-name"
+		}
+		return fault.Unauthorized.Errorf("its certificate %s", cause)
+	}
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return fault.Unavailable.Errorf("the name of the kubeconfig's server cannot be resolved")
+	}
+	if slow, ok := errors.AsType[net.Error](err); ok && slow.Timeout() {
+		return errSilent
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return fault.Unavailable.Errorf("it cannot be reached (%w): check the kubeconfig's server and the network", errno)
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "remote error" {
+		return fault.Unauthorized.Errorf("it refuses the TLS connection: check the kubeconfig's client certificate")
+	}
+	return errGarbled
+}
+
+// isKubernetes tells a cluster that lacks a kind from a server that knows no path at all.
+func (c *client) isKubernetes(ctx context.Context) error {
+	r, err := c.get(ctx, "its API versions", nil, "api")
+	if errors.Is(err, errNotServed) {
+		return errGarbled
+	} else if err != nil {
+		return err
+	}
+	defer r.body.Close()
+	var versions struct{ Kind string }
+	if r.next(&versions) != nil || versions.Kind != "APIVersions" {
+		return errGarbled
+	}
+	return nil
+}
+
+// list returns the objects that a label selector matches, and the version from which to watch. It asks for
+// no resourceVersion, so that a replica of the API server that lags cannot make an object look deleted.
+func (c *client) list(ctx context.Context, from Resource, selector string) (found *store, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 6*c.patience)
+	defer cancel()
+	found = newStore(from)
+	query := url.Values{"limit": {strconv.Itoa(pageSize)}}
+	if selector != "" {
+		query.Set("labelSelector", selector)
+	}
+	for {
+		r, err := c.get(ctx, from.plural, query, from.path()...)
+		if err != nil {
+			return nil, err
+		}
+		page, err := readPage(r, found)
+		_ = r.body.Close()
+		switch {
+		case err != nil:
+			return nil, explain(err)
+		case page.Continue == "":
+			found.version = page.ResourceVersion
+			return found, nil
+		}
+		query.Set("continue", page.Continue)
+	}
+}
+
+type listMeta struct{ ResourceVersion, Continue string }
+
+// readPage holds one whole object at a time.
+func readPage(r *reply, into *store) (page listMeta, err error) {
+	if open, err := r.Token(); err != nil || open != json.Delim('{') {
+		return page, errors.Join(err, errors.New("no object"))
+	}
+	for err == nil && r.More() {
+		var key json.Token
+		switch key, err = r.Token(); {
+		case err != nil:
+		case key == "items":
+			err = readItems(r, into)
+		case key == "metadata":
+			err = r.next(&page)
+		default:
+			err = r.next(new(json.RawMessage))
+		}
+	}
+	if err == nil {
+		_, err = r.Token()
+	}
+	if err == nil && page.ResourceVersion == "" {
+		err = errGarbled // Or else {} would be an empty cluster.
+	}
+	return page, err
+}
+
+func readItems(r *reply, into *store) error {
+	if open, err := r.Token(); err != nil || open != json.Delim('[') {
+		return errors.Join(err, errors.New("no list"))
+	}
+	for r.More() {
+		var item wireObject
+		if err := r.next(&item); err != nil {
+			return err
+		}
+		if err := into.put(item.summary(into.kind)); err != nil {
+			return err
+		}
+	}
+	_, err := r.Token()
+	return err
+}
+
+// A watch is an open stream of changes.
+type watch struct {
+	*reply
+	kind   string
+	began  time.Time
+	cancel context.CancelFunc
+}
+
+// An event is a change, or only word of how far the watch has come.
+type event struct {
+	version string
+	// object is nil in the second case.
+	object  *Object
+	deleted bool
+}
+
+// watch asks the server to end the stream after a time. One that it has not
+// ended soon afterwards has died in silence, even on a connection that lives.
+func (c *client) watch(ctx context.Context, from Resource, version string, length time.Duration) (*watch, error) {
+	ctx, cancel := context.WithTimeout(ctx, length+c.patience)
+	r, err := c.get(ctx, from.plural, url.Values{
+		"watch": {"true"}, "allowWatchBookmarks": {"true"}, "resourceVersion": {version}, "timeoutSeconds": {fmt.Sprint(int(length.Seconds()))},
+	}, from.path()...)
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	return &watch{reply: r, kind: from.kind, began: time.Now(), cancel: cancel}, nil
+}
+
+func (w *watch) close() {
+	w.cancel()
+	_ = w.body.Close()
+}
+
+// event returns io.EOF at the end of a sound watch.
+func (w *watch) event() (event, error) {
+	var e struct {
+		Type   string
+		Object json.RawMessage
+	}
+	err := w.next(&e)
+	switch {
+	case errors.Is(err, io.EOF) && time.Since(w.began) < briefest, err == nil && e.Type == "ERROR":
+		return event{}, errWatchLost
+	case errors.Is(err, io.EOF):
+		return event{}, io.EOF
+	case err != nil:
+		return event{}, explain(err)
+	}
+	var item wireObject
+	if json.Unmarshal(e.Object, &item) != nil || item.Metadata.ResourceVersion == "" {
+		return event{}, errGarbled
+	}
+	if e.Type == "BOOKMARK" {
+		return event{version: string(item.Metadata.ResourceVersion)}, nil
+	}
+	return event{version: string(item.Metadata.ResourceVersion), object: item.summary(w.kind), deleted: e.Type == "DELETED"}, nil
+}
