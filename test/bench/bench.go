@@ -64,8 +64,10 @@ type result struct {
 	// Clusters each have that many Configurations.
 	Clusters, Configurations int
 	// Gate is Single for a running gate. Reported and RolledOut run from a
-	// change in Azure to the last report and the last descriptor.
+	// change in all clusters to the last report and the last descriptor.
 	Gate, Reported, RolledOut time.Duration
+	// IdleReports are the writes of Reconcilers in all idle polls.
+	IdleReports int
 
 	// Groups each have that many GroupSets.
 	Groups, GroupSets int

@@ -43,6 +43,7 @@ func scenarios() []scenario {
 		{"composites", (*bench).composites},
 		{"machines", (*bench).machines},
 		{"rollouts", (*bench).rollouts},
+		{"cluster-inventory", (*bench).clusterInventory},
 	}
 }
 
@@ -51,8 +52,8 @@ type runCmd struct {
 	Profile  string         `help:"Write profiles of the provider and the API server into this folder." type:"existingdir"`
 	Machines int            `default:"100" help:"How many machines the scenario of that name has."`
 
-	Clusters       int `default:"200" help:"How many clusters the scenario rollouts has."`
-	Configurations int `default:"40"  help:"How many Flux configurations each of them has, and so how many descriptors there are."`
+	Clusters       int `default:"200" help:"How many clusters the scenarios rollouts and cluster-inventory have."`
+	Configurations int `default:"40"  help:"How many Flux configurations or Kustomizations each has, and so how many descriptors there are."`
 
 	Groups         int `default:"20"   help:"How many RecordGroups the scenarios named groups have."`
 	GroupSets      int `default:"5000" help:"How many sets each of them has."`

@@ -139,5 +139,13 @@ func (rs results) print(w io.Writer) {
 		seconds(ro.RolledOut), f("the last report: %.0f s", ro.Reported.Seconds()), "", true)
 	row("rollouts", "Their circuit breakers that opened", f("%d", ro.Breakers), "", "0", ro.Breakers == 0)
 	row("rollouts", "Their peak memory", f("provider %d MiB, function %d MiB", ro.PeakMiB, ro.FunctionMiB), f("Crossplane core: %d MiB", ro.CoreMiB), "", true)
+	const watched = "cluster-inventory"
+	ci := rs[watched]
+	row(watched, f("%d watched clusters × %d Kustomizations, to the first full answer", ci.Clusters, ci.Configurations), seconds(ci.Ready), "", "", true)
+	row(watched, "One change in a cluster, to a running gate's exit, median", seconds(ci.Gate), "to its descriptor: "+seconds(ci.Single),
+		"< 1 s", ci.Gate < time.Second)
+	row(watched, "Their reports written when idle", f("%d", ci.IdleReports), f("all Kubernetes writes per poll: %.1f", ci.IdleWrites), "0", ci.IdleReports == 0)
+	row(watched, "A new commit on all of them, until all descriptors are current", seconds(ci.RolledOut), f("circuit breakers that opened: %d", ci.Breakers), "", true)
+	row(watched, "Their peak memory", f("%d MiB", ci.PeakMiB), "", "< 300 MiB", ci.PeakMiB < 300)
 	fmt.Fprint(w, b.String())
 }

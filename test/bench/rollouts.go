@@ -44,17 +44,23 @@ type fleetRollout struct {
 
 func (b *bench) rollouts() error {
 	f := fleetRollout{b, map[string]bool{}}
-	for _, step := range []func() error{
-		f.prepare, f.firstAnswer,
+	return f.run(
+		func() error { return f.setClusters(firstCommit) },
+		func() error { return f.firstAnswer(f.fluxInventory()) },
 		func() error { return b.idle(contender{calls: b.vendorCalls(target{config: "azure"})}) },
-		f.singleReports, f.rollOut,
-	} {
+		func() error { return f.singleReports(f.singleReport) },
+		func() error { return f.rollOut(f.setClusters) },
+	)
+}
+
+func (f fleetRollout) run(steps ...func() error) error {
+	for _, step := range append([]func() error{f.prepare}, steps...) {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	b.Breakers = len(f.opened)
-	return b.compositePeaks()
+	f.Breakers = len(f.opened)
+	return f.compositePeaks()
 }
 
 func kustomization() *unstructured.Unstructured {
@@ -85,9 +91,9 @@ func (f fleetRollout) setClusters(commit string) error {
 	return nil
 }
 
-// prepare makes all but the inventory.
+// prepare makes the descriptors and their origin.
 func (f fleetRollout) prepare() error {
-	if err := errors.Join(f.Kube.Create(f.ctx, kustomization()), f.want(firstCommit), f.setClusters(firstCommit)); err != nil {
+	if err := errors.Join(f.Kube.Create(f.ctx, kustomization()), f.want(firstCommit)); err != nil {
 		return err
 	}
 	err := f.CreateAll(f.ctx, f.Configurations, func(i int) client.Object {
@@ -117,10 +123,14 @@ func (f fleetRollout) await(ctx context.Context, n int, commit, reason string, t
 	})
 }
 
-func (f fleetRollout) firstAnswer() error {
+func (f fleetRollout) fluxInventory() client.Object {
 	inventory := &azurev1.FluxInventory{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fleet}}
 	inventory.ProviderConfigReference = &xpv2.ProviderConfigReference{Kind: configv1.ClusterProviderConfigKind, Name: "azure"}
 	inventory.ForProvider.Subscriptions = []configv1.GUID{configv1.GUID(f.AzureSubscriptionID)}
+	return inventory
+}
+
+func (f fleetRollout) firstAnswer(inventory client.Object) error {
 	start := time.Now()
 	if err := f.Kube.Create(f.ctx, inventory); err != nil {
 		return err
@@ -139,10 +149,10 @@ func (f fleetRollout) settle() error {
 }
 
 // singleReports takes medians. Each sample has a descriptor of its own.
-func (f fleetRollout) singleReports() error {
+func (f fleetRollout) singleReports(sample func(name string) (descriptor, gate time.Duration, err error)) error {
 	var descriptors, gates []time.Duration
 	for i := range min(singles, f.Configurations) {
-		descriptor, gate, err := f.singleReport(workload(i))
+		descriptor, gate, err := sample(workload(i))
 		if err != nil {
 			return err
 		}
@@ -161,10 +171,22 @@ func (f fleetRollout) singleReport(name string) (descriptor, gate time.Duration,
 	if err := f.Kube.Create(f.ctx, r); err != nil {
 		return 0, 0, err
 	}
-	if err := f.await(f.ctx, 1, firstCommit, rollout.ReasonInProgress, f.Clusters+1); err != nil {
+	descriptor, gate, err = f.timeSuccess(name, f.Clusters+1, func() error {
+		return f.Kube.Patch(f.ctx, r, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"deployment": {"status": "success"}}}`)))
+	})
+	if err := errors.Join(err, f.Kube.Delete(f.ctx, r)); err != nil {
 		return 0, 0, err
 	}
-	passed, err := f.startGate(name)
+	// The next sample must not take this descriptor for its own.
+	return descriptor, gate, f.await(f.ctx, f.Configurations, firstCommit, rollout.ReasonRolledOut, f.Clusters)
+}
+
+// timeSuccess times the change that makes the last of a descriptor's hosts succeed.
+func (f fleetRollout) timeSuccess(name string, hosts int, succeed func() error) (descriptor, gate time.Duration, err error) {
+	if err := f.await(f.ctx, 1, firstCommit, rollout.ReasonInProgress, hosts); err != nil {
+		return 0, 0, err
+	}
+	passed, err := f.startGate(name, hosts)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -172,25 +194,23 @@ func (f fleetRollout) singleReport(name string) (descriptor, gate time.Duration,
 
 	g, ctx := errgroup.WithContext(f.ctx)
 	start := time.Now()
-	g.Go(func() error {
-		return f.Kube.Patch(ctx, r, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"deployment": {"status": "success"}}}`)))
-	})
+	g.Go(succeed)
 	g.Go(func() error {
 		defer func() { descriptor = time.Since(start) }()
-		return f.await(ctx, 1, firstCommit, rollout.ReasonRolledOut, f.Clusters+1)
+		if hosts > f.Clusters { // No other descriptor has as many.
+			return f.await(ctx, 1, firstCommit, rollout.ReasonRolledOut, hosts)
+		}
+		return f.await(ctx, f.Configurations, firstCommit, rollout.ReasonRolledOut, hosts)
 	})
 	g.Go(func() error { defer func() { gate = time.Since(start) }(); return passed() })
-	if err := errors.Join(g.Wait(), f.Kube.Delete(f.ctx, r)); err != nil {
-		return 0, 0, err
-	}
-	// The next sample must not take this descriptor for its own.
-	return descriptor, gate, f.await(f.ctx, f.Configurations, firstCommit, rollout.ReasonRolledOut, f.Clusters)
+	err = g.Wait()
+	return descriptor, gate, err
 }
 
 // startGate returns once the gate has said something, with a function that waits for it to pass.
-func (f fleetRollout) startGate(name string) (passed func() error, err error) {
+func (f fleetRollout) startGate(name string, hosts int) (passed func() error, err error) {
 	cmd := exec.CommandContext(f.ctx, filepath.Join(f.BinDir, "frontage"), "gate", name, "-n", namespace,
-		"--commit", firstCommit, "--expected-hosts", fmt.Sprint(f.Clusters+1), "--timeout", "2m")
+		"--commit", firstCommit, "--expected-hosts", fmt.Sprint(hosts), "--timeout", "2m")
 	cmd.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig)
 	pipe, err := cmd.StdoutPipe()
 	if err != nil {
@@ -212,8 +232,8 @@ func (f fleetRollout) startGate(name string) (passed func() error, err error) {
 }
 
 // rollOut moves every configuration of every cluster to a new commit.
-func (f fleetRollout) rollOut() error {
-	if err := errors.Join(f.want(secondCommit), f.setClusters(secondCommit)); err != nil {
+func (f fleetRollout) rollOut(setClusters func(commit string) error) error {
+	if err := errors.Join(f.want(secondCommit), setClusters(secondCommit)); err != nil {
 		return err
 	}
 	start := time.Now()

@@ -98,11 +98,16 @@ type Writes struct {
 // Total returns the sum of both.
 func (w Writes) Total() int { return w.Objects + w.Events }
 
+// WriteVerbs returns the labels of the API server's series that count writes.
+func WriteVerbs() []string {
+	return []string{`verb="POST"`, `verb="PUT"`, `verb="PATCH"`, `verb="APPLY"`, `verb="DELETE"`}
+}
+
 // KubeWrites returns the API server's own counts.
 func (s *Sandbox) KubeWrites(ctx context.Context) (w Writes, err error) {
 	text, err := s.Raw(ctx, "/metrics")
 	for line := range strings.Lines(string(text)) {
-		n := int(Sum(line, "apiserver_request_total", `verb="POST"`, `verb="PUT"`, `verb="PATCH"`, `verb="APPLY"`, `verb="DELETE"`))
+		n := int(Sum(line, "apiserver_request_total", WriteVerbs()...))
 		switch {
 		case strings.Contains(line, "frontage"), strings.Contains(line, "externaldns"):
 			w.Objects += n

@@ -161,7 +161,7 @@ func (c *client) isKubernetes(ctx context.Context) error {
 // list returns the objects that a label selector matches, and the version from which to watch. It asks for
 // no resourceVersion, so that a replica of the API server that lags cannot make an object look deleted.
 func (c *client) list(ctx context.Context, from Resource, selector string) (found *store, err error) {
-	ctx, cancel := context.WithTimeout(ctx, 6*c.patience)
+	ctx, cancel := context.WithTimeout(ctx, listPatience*c.patience)
 	defer cancel()
 	found = newStore(from)
 	query := url.Values{"limit": {strconv.Itoa(pageSize)}}

@@ -19,6 +19,8 @@ import (
 const (
 	// maxPatience is how long a server may take to answer, unless the poll is shorter.
 	maxPatience = 10 * time.Second
+	// listPatience is how many times that the listings may take, all together.
+	listPatience = 6
 	// briefest is the least that a sound watch lasts.
 	briefest = 500 * time.Millisecond
 	// relistPolls bounds how long a server can hide changes behind watches that look sound.
@@ -123,14 +125,19 @@ func (m *Mirror) session(ctx context.Context) (time.Duration, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	g, ctx := errgroup.WithContext(ctx)
+	slow := time.AfterFunc(listPatience*m.client.patience, cancel)
+	defer slow.Stop()
 	stores, watches := make([]*store, len(m.resources)), make([]*watch, len(m.resources))
 	for i := range m.resources {
 		var err error
 		stores[i], watches[i], err = m.open(ctx, m.resources[i], i == 0)
-		if err != nil {
+		if err != nil && ctx.Err() != nil {
+			return 0, errSilent
+		} else if err != nil {
 			return 0, err
 		}
 	}
+	slow.Stop()
 	began := time.Now()
 	_ = m.update(func() error {
 		for i, s := range m.stores {
@@ -163,7 +170,7 @@ func (m *Mirror) open(ctx context.Context, r Resource, needed bool) (*store, *wa
 		if err := m.client.isKubernetes(ctx); err != nil {
 			return nil, nil, err
 		}
-		return nil, nil, fault.Waiting.Errorf("%w %s.%s/%s yet", ErrNotInstalled, r.plural, r.group, r.version)
+		return nil, nil, fault.Waiting.Errorf("%w %s.%s/%s: install Flux or Argo CD there, or select it no longer", ErrNotInstalled, r.plural, r.group, r.version)
 	case errors.Is(err, errNotServed):
 		return newStore(r), nil, nil
 	case err != nil:
@@ -210,7 +217,8 @@ func (m *Mirror) follow(ctx context.Context, s *store, w *watch) error {
 		if !errors.Is(err, io.EOF) {
 			return err
 		}
-		if w, err = m.watch(ctx, s); err != nil {
+		w, err = m.watch(ctx, s)
+		if err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -163,6 +164,11 @@ func (f *clusterFleet) plan(ctx context.Context, inv *v1.ClusterInventory) error
 		f.overflow = fmt.Errorf("the clusters give more than %d reports, which is the limit: divide them among several inventories", maxReports)
 	}
 	f.enqueue(inv, cached, wanted, doomed)
+	// The status has made a lost cluster's reports stale already, so marking them waits for all other clusters.
+	rank := func(c change) int {
+		return slices.Index([]bool{f.misleads(c), !wanted[c.name].Disconnected, true}, true)
+	}
+	slices.SortStableFunc(f.queue, func(a, b change) int { return rank(a) - rank(b) })
 	return nil
 }
 
@@ -188,29 +194,29 @@ func (f *clusterFleet) sweep(inv *v1.ClusterInventory, cached map[string]*v1.Rec
 	return doomed
 }
 
-// misleading returns the IDs of the clusters on whose stored reports a gate could wrongly pass until the queue is worked off.
-func (f *clusterFleet) misleading() map[string]bool {
-	ids := map[string]bool{}
-	for _, c := range f.queue {
-		spec, wanted := f.wanted[c.name]
-		if !wanted || c.lagging {
-			continue
-		}
-		if c.cached == nil || spec.ManifestsEndpoint != c.cached.Spec.ManifestsEndpoint || withdraws(c.cached.Spec.Deployment, spec.Deployment) {
-			ids[rollout.ClusterOf(&spec)] = true
-		}
+// misleads reports whether a gate could wrongly pass until a change is made: on a report
+// that is missing, or on a success that has turned out to be none.
+func (f *clusterFleet) misleads(c change) bool {
+	spec, wanted := f.wanted[c.name]
+	switch {
+	case !wanted:
+		return false
+	case c.cached == nil:
+		return !c.lagging
 	}
-	return ids
-}
-
-// withdraws reports whether a success on a commit has turned out to be none.
-func withdraws(was, is *v1.Deployment) bool {
-	return was != nil && is != nil && was.Status == v1.Success && is.Status != v1.Success && was.GitOpsCommitID == is.GitOpsCommitID
+	was, is := c.cached.Spec.Deployment, spec.Deployment
+	return spec.ManifestsEndpoint != c.cached.Spec.ManifestsEndpoint ||
+		was != nil && is != nil && was.Status == v1.Success && is.Status != v1.Success && was.GitOpsCommitID == is.GitOpsCommitID
 }
 
 // report fills the status.
 func (f *clusterFleet) report(inv *v1.ClusterInventory, s *selection) {
-	status, misleading, vouch := &inv.Status, f.misleading(), s.err == nil
+	status, misleading, vouch := &inv.Status, map[string]bool{}, s.err == nil && f.overflow == nil
+	for _, c := range f.queue {
+		if f.misleads(c) {
+			misleading[rollout.ClusterOf(new(f.wanted[c.name]))] = true
+		}
+	}
 	byState := map[v1.ClusterState][]*member{}
 	status.Clusters = nil
 	for _, id := range slices.Sorted(maps.Keys(f.members)) {
@@ -222,21 +228,9 @@ func (f *clusterFleet) report(inv *v1.ClusterInventory, s *selection) {
 	}
 	status.Selected, status.Connected = int32(len(f.members)), int32(len(byState[v1.ClusterConnected]))
 
-	var unready error
-	switch unread := byState[v1.ClusterUnread]; {
-	case s.err != nil || f.overflow != nil:
-		unready = incomplete.Errorf("no gate passes: %w", errors.Join(s.err, f.overflow))
-	case errors.Is(f.failure, fault.Conflict):
-		unready = f.failure
-	case f.failure != nil:
-		unready = incomplete.Errorf("no gate passes: %w", f.failure)
-	case slices.ContainsFunc(unread, func(m *member) bool { return m.err != nil }):
-		unready = incomplete.Errorf("no gate passes until every cluster has been read: %s", named(slices.DeleteFunc(unread, func(m *member) bool { return m.err == nil })))
-	case len(unread) > 0:
-		unready = fault.Class(xpv2.ReasonCreating).Errorf("no gate passes until every cluster has been read: %s", named(unread))
-	}
+	unready := f.gap(s, byState[v1.ClusterUnread])
 	status.Complete = unready == nil
-	if now := f.clock.Now(); vouch && f.overflow == nil && (status.ListedAt == nil || now.Sub(status.ListedAt.Time).Abs() >= f.poll) {
+	if now := f.clock.Now(); vouch && (status.ListedAt == nil || now.Sub(status.ListedAt.Time).Abs() >= f.poll) {
 		status.ListedAt = &metav1.Time{Time: now.Truncate(time.Second)}
 		status.StaleAt = staleAt(status.ListedAt, f.poll)
 	}
@@ -248,6 +242,24 @@ func (f *clusterFleet) report(inv *v1.ClusterInventory, s *selection) {
 		note = "some clusters are stale: " + named(stale)
 	}
 	conclude(inv, unready, note)
+}
+
+// gap returns why the inventory is not complete, or nil.
+func (f *clusterFleet) gap(s *selection, unread []*member) error {
+	const awaited = "no gate passes until every cluster has been read: %s"
+	failed := slices.DeleteFunc(slices.Clone(unread), func(m *member) bool { return m.err == nil })
+	switch cause := cmp.Or(s.err, f.overflow, f.failure); {
+	case errors.Is(cause, fault.Conflict):
+		return cause
+	case cause != nil:
+		return incomplete.Errorf("no gate passes: %w", cause)
+	case len(failed) > 0:
+		return incomplete.Errorf(awaited, named(failed))
+	case len(unread) > 0:
+		return fault.Class(xpv2.ReasonCreating).Errorf(awaited, named(unread))
+	default:
+		return nil
+	}
 }
 
 // named says what is the matter with the first few of some clusters.

@@ -30,7 +30,7 @@ type checkout struct {
 	folders               []string
 	// commit is what the object's reading is about, and downloaded the newest that the cluster has.
 	commit, downloaded string
-	// branch is the one spelling of address and ref.
+	// branch is the one spelling of address and ref, or "" if the source is pinned and so does not follow that.
 	branch string
 }
 
@@ -110,6 +110,9 @@ func (n *node) deployment(c checkout) v1.Deployment {
 func clusterReports(inventory string, cluster host, objects map[remote.Ref]*remote.Object) map[string]v1.ReconcilerSpec {
 	reports := map[string]v1.ReconcilerSpec{}
 	for ref, n := range nodesOf(objects) {
+		if len(reports) > maxReports {
+			break // The inventory refuses them.
+		}
 		h, kind := cluster, "flux"
 		if app := objects[ref].App; app != nil {
 			h, kind = destinationOf(cluster, app), "argocd"

@@ -56,7 +56,9 @@ func fluxNode(o, source *remote.Object) *node {
 		s.RepositoryRef.Branch, s.RepositoryRef.Tag, s.RepositoryRef.Semver = l.Branch, l.Tag, l.Semver
 		s.RepositoryRef.Commit, s.RepositoryRef.Digest = l.Commit, l.Digest
 		c.storage, c.address, c.ref = locate(source.Kind, s)
-		c.branch = endpointOf(c.address, c.ref, "")
+		if l.Commit+l.Digest == "" {
+			c.branch = endpointOf(c.address, c.ref, "")
+		}
 	}
 	n.checkouts, n.applying = []checkout{c}, revision != f.Placed || outcome == nil && f.Placed == f.Revision
 	return n

@@ -237,7 +237,11 @@ func TestAllThatAKustomizationInAClusterAppliedCounts(t *testing.T) {
 			"So was this.", list(atB, parent, edit(k{Name: "sub", Applied: a}, under("web")), edit(failed, under("sub"))),
 			web("in_progress HelmRelease db: "+notApplied+"; Kustomization sub: "+notApplied, "sub main/sub "+a+" failure HelmRelease db: no"),
 		},
-		"OtherSource":      {"It has commits of its own.", list(atB, parent, other(a), ofOther), web("success", "sub git.example/other/main/sub "+a+" success")},
+		"OtherSource": {"It has commits of its own.", list(atB, parent, other(a), ofOther), web("success", "sub git.example/other/main/sub "+a+" success")},
+		"PinnedSource": {
+			"It does not follow the branch.", list(atB, parent, edit(kube.GitRepository(gitops, a), "metadata: {name: other}, spec: {ref: {commit: "+a+"}}"), ofOther),
+			web("success", "sub main/sub "+a+" success"),
+		},
 		"OtherSourceMoved": {"It must have the newest.", list(atB, parent, other(c), ofOther), web(waits, "sub git.example/other/main/sub "+a+" success")},
 	})
 }

@@ -40,16 +40,12 @@ func (c *Cache) SourceCRDs(ctx context.Context, root string) ([]byte, error) {
 
 func downloadSourceCRDs(ctx context.Context, module string) (crds []byte, _ error) {
 	for _, kinds := range sourceKinds {
-		out, err := goIn(ctx, module, "mod", "download", "-json", kinds.module)
+		dir, err := moduleDir(ctx, module, kinds.module)
 		if err != nil {
 			return nil, err
 		}
-		var source struct{ Dir string }
-		if err := json.Unmarshal([]byte(out), &source); err != nil {
-			return nil, err
-		}
 		for _, plural := range kinds.plurals {
-			crd, err := os.ReadFile(filepath.Join(source.Dir, "config", "crd", "standard", fmt.Sprintf(kinds.file, plural)))
+			crd, err := os.ReadFile(filepath.Join(dir, "config", "crd", "standard", fmt.Sprintf(kinds.file, plural)))
 			if err != nil {
 				return nil, err
 			}
@@ -57,4 +53,15 @@ func downloadSourceCRDs(ctx context.Context, module string) (crds []byte, _ erro
 		}
 	}
 	return crds, nil
+}
+
+// moduleDir downloads a module that one under tools/ pins, and returns its folder.
+func moduleDir(ctx context.Context, pin, module string) (string, error) {
+	out, err := goIn(ctx, pin, "mod", "download", "-json", module)
+	if err != nil {
+		return "", err
+	}
+	var source struct{ Dir string }
+	err = json.Unmarshal([]byte(out), &source)
+	return source.Dir, err
 }
