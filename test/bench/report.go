@@ -145,7 +145,8 @@ func (rs results) print(w io.Writer) {
 	row(watched, "One change in a cluster, to a running gate's exit, median", seconds(ci.Gate), "to its descriptor: "+seconds(ci.Single),
 		"< 1 s", ci.Gate < time.Second)
 	row(watched, "Their reports written when idle", f("%d", ci.IdleReports), f("all Kubernetes writes per poll: %.1f", ci.IdleWrites), "0", ci.IdleReports == 0)
-	row(watched, "A new commit on all of them, until all descriptors are current", seconds(ci.RolledOut), f("circuit breakers that opened: %d", ci.Breakers), "", true)
+	row(watched, "A new commit on all of them, until all descriptors are current",
+		seconds(ci.RolledOut), f("circuit breakers that opened: %d", ci.Breakers), "", true)
 	row(watched, "Their peak memory", f("%d MiB", ci.PeakMiB), "", "< 300 MiB", ci.PeakMiB < 300)
 	fmt.Fprint(w, b.String())
 }

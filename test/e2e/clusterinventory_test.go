@@ -104,7 +104,7 @@ func TestClusterInventoryReadsARealClusterWithTheLeastRoles(t *testing.T) {
 
 	crd, err := cache.ApplicationCRD(t.Context(), box.Root)
 	tm.must(err)
-	tm.must(peer.Kube.Delete(t.Context(), tm.parse("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: applications.argoproj.io}}")))
+	tm.must(peer.Kube.Delete(t.Context(), tm.parse(string(crd)))) // The sandbox's stand-in has its name.
 	tm.eventually(func() error { return peer.Kube.Create(t.Context(), tm.parse(string(crd))) })
 	tm.patch(hub, "stringData: {value: %q}", remote.reader("argocd.yaml", "argocd"))
 	tm.await(d, "RolledOut=False/TooFewHosts", "such as hub")

@@ -75,6 +75,7 @@ func TestReports(t *testing.T) {
 		reason               string
 		namespaces           []string
 		reports, inventories clitest.List
+		clusters             clitest.List
 		want                 int32
 		err                  error
 	}{
@@ -82,6 +83,7 @@ func TestReports(t *testing.T) {
 		{reason: "FluxInventory need not be activated.", namespaces: []string{"hosts"}, reports: report("hosts"), inventories: unserved, want: 1},
 		{reason: "A part is not counted for the whole.", namespaces: []string{"shop", "hosts"}, reports: forbidden, err: fault.Forbidden},
 		{reason: "Nor are reports without their inventories.", namespaces: []string{"hosts"}, reports: report("hosts"), inventories: forbidden, err: fault.Forbidden},
+		{reason: "The same goes for ClusterInventories.", namespaces: []string{"hosts"}, reports: report("hosts"), clusters: forbidden, err: fault.Forbidden},
 		{reason: "Another descriptor's refusal does no harm.", namespaces: []string{"shop"}, reports: forbidden, want: 1},
 		{reason: "Any other failure ends the read.", namespaces: []string{"shop"}, reports: broken, err: fault.Unavailable},
 	}
@@ -89,7 +91,9 @@ func TestReports(t *testing.T) {
 		var d, other Descriptor
 		d.Status.Reports = &v1.Reports{Namespaces: tc.namespaces, Endpoints: []string{"git.example/web", "git.example/web"}}
 		other.Status.Reports = &v1.Reports{Namespaces: []string{"hosts"}, Endpoints: []string{"git.example/other"}}
-		c := open(t, clitest.Lists{"shop/reconcilers": report("shop"), "hosts/reconcilers": tc.reports, "hosts/fluxinventories": tc.inventories})
+		c := open(t, clitest.Lists{
+			"shop/reconcilers": report("shop"), "hosts/reconcilers": tc.reports, "hosts/fluxinventories": tc.inventories, "hosts/clusterinventories": tc.clusters,
+		})
 		var got rollout.Tally
 		reports, err := c.Reports(t.Context(), []*Descriptor{&d, &other})
 		if err == nil {

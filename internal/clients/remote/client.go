@@ -4,6 +4,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -62,6 +63,12 @@ type reply struct {
 	limited io.LimitedReader
 }
 
+func newReply(body io.ReadCloser) *reply {
+	r := &reply{body: body, limited: io.LimitedReader{R: body, N: maxObjectSize}}
+	r.Decoder = json.NewDecoder(&r.limited)
+	return r
+}
+
 // next decodes one value.
 func (r *reply) next(into any) error {
 	r.limited.N = maxObjectSize
@@ -93,9 +100,7 @@ func (c *client) get(ctx context.Context, what string, query url.Values, path ..
 		_ = rsp.Body.Close()
 		return nil, refusal(rsp.StatusCode, what)
 	}
-	r := &reply{body: rsp.Body, limited: io.LimitedReader{R: rsp.Body, N: maxObjectSize}}
-	r.Decoder = json.NewDecoder(&r.limited)
-	return r, nil
+	return newReply(rsp.Body), nil
 }
 
 func refusal(status int, what string) error {
@@ -191,7 +196,7 @@ type listMeta struct{ ResourceVersion, Continue string }
 // readPage holds one whole object at a time.
 func readPage(r *reply, into *store) (page listMeta, err error) {
 	if open, err := r.Token(); err != nil || open != json.Delim('{') {
-		return page, errors.Join(err, errors.New("no object"))
+		return page, cmp.Or(err, errGarbled)
 	}
 	for err == nil && r.More() {
 		var key json.Token
@@ -216,7 +221,7 @@ func readPage(r *reply, into *store) (page listMeta, err error) {
 
 func readItems(r *reply, into *store) error {
 	if open, err := r.Token(); err != nil || open != json.Delim('[') {
-		return errors.Join(err, errors.New("no list"))
+		return cmp.Or(err, errGarbled)
 	}
 	for r.More() {
 		var item wireObject

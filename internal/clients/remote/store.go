@@ -35,7 +35,8 @@ func (s *store) put(o *Object) error {
 	s.remove(o.Ref)
 	s.objects[o.Ref], s.size = o, s.size+o.size
 	if len(s.objects) > maxObjects || s.size > maxKept {
-		return fault.Unsupported.Errorf("it has more than %d %s, or more than %d MiB of their names and messages, which is the limit", maxObjects, s.plural, maxKept>>20)
+		return fault.Unsupported.Errorf("it has more than %d %s, or more than %d MiB of their names and messages, which is the limit",
+			maxObjects, s.plural, maxKept>>20)
 	}
 	return nil
 }

@@ -79,7 +79,8 @@ func reportsAfter(t *testing.T, resources []remote.Resource, manifests []string)
 			name += "@" + r.HostID
 		}
 		endpoint := strings.TrimPrefix(r.ManifestsEndpoint, "git.example/gitops/")
-		lines = append(lines, strings.Join(strings.Fields(fmt.Sprintln(name, endpoint, r.Deployment.GitOpsCommitID, r.Deployment.Status, r.Deployment.StatusMessage)), " "))
+		line := fmt.Sprintln(name, endpoint, r.Deployment.GitOpsCommitID, r.Deployment.Status, r.Deployment.StatusMessage)
+		lines = append(lines, strings.Join(strings.Fields(line), " "))
 	}
 	slices.Sort(lines)
 	return lines
@@ -153,8 +154,11 @@ func TestReportOfAKustomization(t *testing.T) {
 		"Suspended":       {"Ready stays True.", list(atB, edit(good, "spec: {suspend: true}, metadata: {generation: 2}")), web(a + " suspended")},
 		"SuspendedSource": {"No commit comes.", list(edit(atA, "spec: {suspend: true}"), good), web(a + " suspended GitRepository gitops")},
 		"FailedSource":    {"As in Azure.", list(edit(atA, ready("False", "GitOperationFailed", "no")), good), web(a + " failure GitRepository gitops: no")},
-		"Deleted":         {"It is on its way out.", list(atA, edit(good, `metadata: {deletionTimestamp: "2026-01-02T03:04:05Z"}`)), web(a + " in_progress it is being deleted")},
-		"NoSource":        {"It has no endpoint.", list(good), list("web " + a + " success")},
+		"Deleted": {
+			"It is on its way out.", list(atA, edit(good, `metadata: {deletionTimestamp: "2026-01-02T03:04:05Z"}`)),
+			web(a + " in_progress it is being deleted"),
+		},
+		"NoSource": {"It has no endpoint.", list(good), list("web " + a + " success")},
 		"LateSource": {
 			"The source has come since.", list(atA, edit(good, ready("False", "ArtifactFailed", `GitRepository.source.toolkit.fluxcd.io "gitops" not found`))),
 			web(a + " in_progress"),
@@ -198,14 +202,23 @@ func TestAllThatAKustomizationInAClusterAppliedCounts(t *testing.T) {
 	ofOther := edit(k{Name: "sub", Applied: a}, under("web"), "spec: {sourceRef: {name: other}}")
 
 	checkObjects(t, remote.FluxResources(), map[string]objectsCase{
-		"Healthy":    {"It applies itself too, as a bootstrapped one does.", list(atB, release, edit(listing, under("web"))), web("success")},
-		"Failed":     {"Without wait it is Ready all the same.", list(atB, parent, failed), web("failure HelmRelease db: no")},
-		"Anothers":   {"Labels say whose a release is.", list(atB, parent, edit(failed, under("other"))), web("success")},
-		"Suspended":  {"It takes no commit.", list(atB, parent, edit(release, "spec: {suspend: true}")), web("suspended HelmRelease db")},
-		"Unseen":     {"Its inventory has a release that has not come yet.", list(atB, listing), web("in_progress HelmRelease db: it is not among the objects that are read")},
-		"Elsewhere":  {"With a kubeConfig that is in another cluster.", list(atB, edit(listing, "spec: {kubeConfig: {secretRef: {name: a}}}")), web("success")},
-		"NoState":    {"A Helm repository in a registry has none.", list(atB, parent, edit(atB, under("web"), "kind: HelmRepository, spec: {type: oci}, status: null")), web("success")},
-		"JustEdited": {"The commit has changed it.", list(atB, parent, edit(release, "metadata: {generation: 2}")), web("in_progress HelmRelease db: Flux has not seen its last change yet")},
+		"Healthy":   {"It applies itself too, as a bootstrapped one does.", list(atB, release, edit(listing, under("web"))), web("success")},
+		"Failed":    {"Without wait it is Ready all the same.", list(atB, parent, failed), web("failure HelmRelease db: no")},
+		"Anothers":  {"Labels say whose a release is.", list(atB, parent, edit(failed, under("other"))), web("success")},
+		"Suspended": {"It takes no commit.", list(atB, parent, edit(release, "spec: {suspend: true}")), web("suspended HelmRelease db")},
+		"Unseen": {
+			"Its inventory has a release that has not come yet.", list(atB, listing),
+			web("in_progress HelmRelease db: it is not among the objects that are read"),
+		},
+		"Elsewhere": {"With a kubeConfig that is in another cluster.", list(atB, edit(listing, "spec: {kubeConfig: {secretRef: {name: a}}}")), web("success")},
+		"NoState": {
+			"A Helm repository in a registry has none.", list(atB, parent, edit(atB, under("web"), "kind: HelmRepository, spec: {type: oci}, status: null")),
+			web("success"),
+		},
+		"JustEdited": {
+			"The commit has changed it.", list(atB, parent, edit(release, "metadata: {generation: 2}")),
+			web("in_progress HelmRelease db: Flux has not seen its last change yet"),
+		},
 		"Upgrading": {
 			"A release is busy only for a reason.", list(atB, parent, release, edit(release, ready("Unknown", "Progressing", "Running 'upgrade' action"))),
 			web("in_progress HelmRelease db: Running 'upgrade' action"),
@@ -229,7 +242,10 @@ func TestAllThatAKustomizationInAClusterAppliedCounts(t *testing.T) {
 				"metadata: {labels: {helm.toolkit.fluxcd.io/name: db, helm.toolkit.fluxcd.io/namespace: web}}")),
 			web("failure Kustomization sub: no", "sub main/sub "+b+" failure no"),
 		},
-		"ChildBehind": {"It has yet to try the commit.", list(atB, parent, edit(k{Name: "sub", Applied: a}, under("web"))), web(waits, "sub main/sub "+a+" success")},
+		"ChildBehind": {
+			"It has yet to try the commit.", list(atB, parent, edit(k{Name: "sub", Applied: a}, under("web"))),
+			web(waits, "sub main/sub "+a+" success"),
+		},
 		"ChildFailedBefore": {
 			"That was another commit.", list(atB, parent, edit(k{Name: "sub", Applied: a, Failure: "no"}, under("web"))), web(waits, "sub main/sub "+a+" failure no"),
 		},
@@ -276,14 +292,20 @@ func TestReportOfAnApplication(t *testing.T) {
 			web(b + " failure ComparisonError: no"),
 		},
 		"Warning": {"That is none.", one("status: {conditions: [{type: OrphanedResourceWarning}]}"), web(b + " success")},
-		"Edited":  {"The status is about another folder.", one("spec: {source: {path: db}}"), list("web main/db in_progress Argo CD has not seen its last change yet")},
+		"Edited": {
+			"The status is about another folder.", one("spec: {source: {path: db}}"),
+			list("web main/db in_progress Argo CD has not seen its last change yet"),
+		},
 		"New":     {"It has no status.", one("status: null"), web("in_progress its sync status is Unknown")},
 		"Skipped": {"Argo CD leaves it alone.", one("metadata: {annotations: {argocd.argoproj.io/skip-reconcile: 'true'}}"), web(b + " suspended")},
 		"Remote": {
 			"The host is the destination.", one(`spec: {destination: {server: "https://west.example:6443"}}`),
 			list("web@ns/east/west.example:6443 main/web " + b + " success"),
 		},
-		"DefaultBranch": {"It has no name here.", one("spec: {source: {targetRevision: null}}, status: {sync: {comparedTo: null}}"), list("web HEAD/web " + b + " success")},
+		"DefaultBranch": {
+			"It has no name here.", one("spec: {source: {targetRevision: null}}, status: {sync: {comparedTo: null}}"),
+			list("web HEAD/web " + b + " success"),
+		},
 		"Sources": {
 			"Each has its own commit, and values have their folder.",
 			one(`spec: {source: null, sources: [{repoURL: "https://charts.example", chart: db, helm: {valueFiles: [$values/canary/values.yaml]}},

@@ -108,7 +108,7 @@ func (f *secretFinder) list(ctx context.Context) (clusters []*kubeconfigSecret, 
 	defer cancel()
 	var listed []*kubeconfigSecret
 	names := map[string]bool{}
-	for page, err := range paging.Of(ctx, f.kube, secretList(), secretsPage, client.InNamespace(f.namespace), client.MatchingLabelsSelector{Selector: f.selector}) {
+	for page, err := range paging.Of(ctx, f.kube, secretList(), secretsPage, &client.ListOptions{Namespace: f.namespace, LabelSelector: f.selector}) {
 		if err != nil {
 			return nil, "", fmt.Errorf("cannot list the Secrets: %w", err)
 		}
