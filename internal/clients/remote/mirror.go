@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxPatience is how long a server may take to answer, unless the poll is shorter.
+	// maxPatience is how long a server may take to answer, unless five polls are shorter.
 	maxPatience = 10 * time.Second
 	// listPatience is how many times that the listings may take, all together.
 	listPatience = 6
@@ -57,7 +57,7 @@ type State struct {
 // StartMirror watches a cluster until ctx ends, and calls changed after each
 // change of its objects or its state. The first resource must be served.
 func StartMirror(ctx context.Context, config *Kubeconfig, resources []Resource, poll time.Duration, changed func()) *Mirror {
-	m := &Mirror{client: newClient(config, min(maxPatience, 2*poll)), resources: resources, poll: poll, changed: changed}
+	m := &Mirror{client: newClient(config, min(maxPatience, 5*poll)), resources: resources, poll: poll, changed: changed}
 	go m.run(ctx)
 	return m
 }

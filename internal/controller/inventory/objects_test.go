@@ -23,15 +23,15 @@ const (
 
 // edit merges patches in YAML into a manifest.
 func edit(manifest any, patches ...string) string {
-	text, err := yaml.YAMLToJSON(fmt.Append(nil, manifest))
-	for _, patch := range patches {
-		var raw []byte
-		if raw, err = yaml.YAMLToJSON([]byte("{" + strings.ReplaceAll(patch, "\t", " ") + "}")); err == nil {
-			text, err = jsonpatch.MergePatch(text, raw)
-		}
+	must := func(text []byte, err error) []byte {
 		if err != nil {
-			panic(fmt.Sprint(patch, ": ", err))
+			panic(fmt.Sprint(manifest, patches, err))
 		}
+		return text
+	}
+	text := must(yaml.YAMLToJSON(fmt.Append(nil, manifest)))
+	for _, patch := range patches {
+		text = must(jsonpatch.MergePatch(text, must(yaml.YAMLToJSON([]byte("{"+strings.ReplaceAll(patch, "\t", " ")+"}")))))
 	}
 	return string(text)
 }
