@@ -27,6 +27,7 @@ const (
 	Failed      Exit = 1
 	TimedOut    Exit = 2
 	Changes     Exit = 2
+	Overtaken   Exit = 3
 	Interrupted Exit = 130
 )
 

@@ -27,6 +27,7 @@ type Command struct {
 	MaxFailed     *int          `help:"Fail at once with more failures than this. The default is what --min-success leaves room for." placeholder:"N"`
 	MaxAge        time.Duration `help:"Count older reports as stale. It can only shorten the descriptor's staleAfter." placeholder:"DURATION"`
 	Soak          time.Duration `help:"How long the verdict must hold without a break." placeholder:"DURATION"`
+	Rollback      bool          `help:"The branch is being reset to this commit, so the commits that followed it before have not overtaken it."`
 	Timeout       time.Duration `default:"10m" help:"How long to wait, the soak included. 0 judges once."`
 	cli.Output
 }
@@ -40,6 +41,7 @@ type Result struct {
 	Name         string    `json:"name"`
 	Commit       string    `json:"commit"`
 	Version      string    `json:"version"`
+	OvertakenBy  string    `json:"overtakenBy,omitempty"`
 	FreshHosts   int       `json:"freshHosts"`
 	MissingHosts int32     `json:"missingHosts"`
 	Counts       v1.Counts `json:"counts"`
@@ -48,7 +50,7 @@ type Result struct {
 
 // Help gives the exit codes and examples.
 func (*Command) Help() string {
-	return `Exits with 0 if the commit has rolled out, 1 if it has failed or on any error, and 2 if the time is up. ` +
+	return `Exits with 0 if the commit has rolled out, 1 if it has failed or on any error, 2 if the time is up, and 3 if a later commit has overtaken it. ` +
 		`No hosts, stale or incomplete reports, and success on another commit never pass.
 
 Nor do pushed reports, unless the descriptor or a flag says how many hosts to expect.
@@ -103,11 +105,11 @@ func (c *Command) Run(ctx context.Context, kube *cli.Kube, s cli.Streams) error 
 	if c.MinSuccess == All/100 { // 1 and 1.0 read like fractions, and would pass nearly anything.
 		s.Notef("Warning: --min-success is 1%%: write 100%% if every report must be a success.")
 	}
-	w := waiter{client: client, progress: progress(s), Policy: Policy{
+	w := waiter{client: client, progress: progress(s), witness: newWitness(Policy{
 		Namespace: namespace, Name: c.Name, Commit: commit,
 		ExpectedHosts: ptr.Deref(c.ExpectedHosts, 0), MinHosts: ptr.Deref(c.MinHosts, 0),
-		MinSuccess: c.MinSuccess, MaxFailed: c.MaxFailed, MaxAge: c.MaxAge, Soak: c.Soak,
-	}}
+		MinSuccess: c.MinSuccess, MaxFailed: c.MaxFailed, MaxAge: c.MaxAge, Soak: c.Soak, Rollback: c.Rollback,
+	})}
 	limited := ctx
 	if c.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -138,12 +140,14 @@ func (c *Command) conclude(s cli.Streams, p Policy, v Verdict) error {
 	case Pass:
 	case Fail:
 		exit = cli.Failed
+	case Overtaken:
+		exit = cli.Overtaken
 	default:
 		v.Outcome, exit = Timeout, cli.TimedOut
 	}
 	result := Result{
-		Result: v.Outcome, Reason: v.Reason, Message: v.Message, Namespace: p.Namespace, Name: p.Name, Commit: p.Commit,
-		Version: v.Version, FreshHosts: v.Hosts, MissingHosts: v.Tally.MissingHosts, Counts: v.Tally.Counts, Subscribers: fleet.SubscribersOf(v.Tally),
+		Result: v.Outcome, Reason: v.Reason, Message: v.Message, Namespace: p.Namespace, Name: p.Name, Commit: p.Commit, Version: v.Version,
+		OvertakenBy: v.OvertakenBy, FreshHosts: v.Hosts, MissingHosts: v.Tally.MissingHosts, Counts: v.Tally.Counts, Subscribers: fleet.SubscribersOf(v.Tally),
 	}
 	return cmp.Or(c.Print(s.Out, result, func() string { return summary(p, v) }), exit)
 }
@@ -152,6 +156,10 @@ func (c *Command) conclude(s cli.Streams, p Policy, v Verdict) error {
 const maxNamed = 20
 
 func summary(p Policy, v Verdict) string {
+	text := cli.Clean(fmt.Sprintf("%s %s/%s at %.12s: %s: %s", strings.ToUpper(string(v.Outcome)), p.Namespace, p.Name, p.Commit, v.Reason, v.Message)) + "\n"
+	if v.Outcome == Overtaken {
+		return text // The hosts that have moved on would be listed as behind.
+	}
 	var hosts cli.Table
 	for _, state := range rollout.States()[1:] {
 		for _, h := range v.Tally.Hosts {
@@ -160,8 +168,7 @@ func summary(p Policy, v Verdict) string {
 			}
 		}
 	}
-	text := cli.Clean(fmt.Sprintf("%s %s/%s at %.12s: %s: %s", strings.ToUpper(string(v.Outcome)), p.Namespace, p.Name, p.Commit, v.Reason, v.Message)) +
-		"\n" + hosts.String()
+	text += hosts.String()
 	if more := int(v.Tally.Total-v.Tally.Succeeded) - len(hosts); more > 0 {
 		text += fmt.Sprintf("  and %d more\n", more)
 	}

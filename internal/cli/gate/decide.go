@@ -1,10 +1,12 @@
-// Package gate waits until a commit has rolled out, or has failed to.
+// Package gate waits until a commit has rolled out, has failed to, or has been overtaken.
 package gate
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
+	v1 "github.com/frontage-io/frontage/apis/delivery/v1alpha1"
 	"github.com/frontage-io/frontage/internal/cli/fleet"
 	"github.com/frontage-io/frontage/internal/rollout"
 )
@@ -14,16 +16,18 @@ type Outcome string
 
 // Outcomes. A gate that still waits when its time is up times out.
 const (
-	Pass    Outcome = "pass"
-	Fail    Outcome = "fail"
-	Wait    Outcome = "wait"
-	Timeout Outcome = "timeout"
+	Pass      Outcome = "pass"
+	Fail      Outcome = "fail"
+	Overtaken Outcome = "overtaken"
+	Wait      Outcome = "wait"
+	Timeout   Outcome = "timeout"
 )
 
 // Reasons, beside those of the RolledOut condition.
 const (
 	ReasonNotFound             = "NotFound"
 	ReasonOtherCommit          = "OtherCommit"
+	ReasonOvertaken            = "Overtaken"
 	ReasonExpectedHostsUnknown = "ExpectedHostsUnknown"
 	ReasonSoaking              = "Soaking"
 	ReasonUnreachable          = "Unreachable"
@@ -42,15 +46,19 @@ type Policy struct {
 	// MaxAge, if not zero, shortens the descriptor's staleAfter.
 	MaxAge time.Duration
 	Soak   time.Duration
+	// Rollback says that the commit is coming back, so that what followed it before has not overtaken it.
+	Rollback bool
 }
 
 // A Verdict is a decision and its grounds.
 type Verdict struct {
 	Outcome         Outcome
 	Reason, Message string
-	// Version and Tally are empty until the descriptor is at the commit.
+	// Version and Tally are empty until the descriptor has come to the commit.
 	Version string
 	Tally   rollout.Tally
+	// OvertakenBy is the later commit that the descriptor is at, if any.
+	OvertakenBy string
 	// Hosts counts the distinct hosts that have a fresh report.
 	Hosts int
 	// Since is when the policy began to be met without a break, or zero.
@@ -72,23 +80,32 @@ func (p Policy) Decide(s fleet.State, since, now time.Time) Verdict {
 			Outcome: Wait, Reason: ReasonOtherCommit, Message: fmt.Sprintf("the descriptor is at commit %.12s, not %.12s", d.Status.GitOpsCommitID, p.Commit),
 		}
 	}
+	q := p.query(d, v1.Binding{Version: d.Status.Version, Commit: d.Status.GitOpsCommitID}, now)
+	return p.weigh(q, rollout.Count(q, s.Reports, s.Inventories), since)
+}
+
+// query counts for the policy's commit, as the descriptor has or had it.
+func (p Policy) query(d *fleet.Descriptor, commit v1.Binding, now time.Time) rollout.Query {
 	q := d.Query(now)
-	q.Bindings[0].Commit = max(q.Bindings[0].Commit, p.Commit) // The longer spelling matches less.
+	q.Bindings = slices.Insert(q.Bindings, 0, v1.Binding{Version: commit.Version, Commit: max(commit.Commit, p.Commit)}) // The longer spelling matches less.
 	if p.MaxAge > 0 {
 		q.StaleAfter.Duration = min(q.StaleAfter.Duration, p.MaxAge)
 	}
 	q.ExpectedHosts = max(q.ExpectedHosts, int32(p.ExpectedHosts), int32(p.MinHosts))
-	t := rollout.Count(q, s.Reports, s.Inventories)
-	v := Verdict{Version: d.Status.Version, Tally: t, Hosts: freshHosts(t), Next: t.Expires}
+	return q
+}
+
+func (p Policy) weigh(q rollout.Query, t rollout.Tally, since time.Time) Verdict {
+	v := Verdict{Version: q.Bindings[0].Version, Tally: t, Hosts: freshHosts(t), Next: t.Expires}
 	v.Outcome, v.Reason, v.Message = p.judge(t, v.Hosts, t.ExpectedHosts)
 	if v.Outcome != Pass {
 		return v
 	}
 	v.Since = since
 	if since.IsZero() {
-		v.Since = now
+		v.Since = q.Now
 	}
-	if end := v.Since.Add(p.Soak); now.Before(end) {
+	if end := v.Since.Add(p.Soak); q.Now.Before(end) {
 		v.Outcome, v.Reason, v.Message = Wait, ReasonSoaking, fmt.Sprintf("%s, which must hold for %s", v.Message, p.Soak)
 		if end.Before(v.Next) {
 			v.Next = end

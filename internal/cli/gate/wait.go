@@ -18,7 +18,7 @@ const (
 
 // A waiter follows one descriptor to a verdict.
 type waiter struct {
-	Policy
+	*witness
 	client *fleet.Client
 	// progress is told each verdict that waits.
 	progress func(Verdict)
@@ -27,7 +27,7 @@ type waiter struct {
 	verdict Verdict
 }
 
-// wait returns the verdict that passes or fails, or else the last one before
+// wait returns the verdict that ends the gate, or else the last one before
 // ctx ended. With once it judges a single time.
 func (w *waiter) wait(ctx context.Context, once bool) (Verdict, error) {
 	w.verdict = Verdict{Outcome: Wait, Reason: ReasonUnreachable, Message: "the API server did not answer in time"}
@@ -75,7 +75,7 @@ func (w *waiter) read(ctx context.Context) error {
 	return err
 }
 
-func (w *waiter) decide() { w.verdict = w.Decide(w.view.State(), w.verdict.Since, time.Now()) }
+func (w *waiter) decide() { w.verdict = w.judgeNext(w.view.State(), w.verdict.Since, time.Now()) }
 
 // follow applies changes until there is cause to read again.
 func (w *waiter) follow(ctx context.Context) error {

@@ -94,7 +94,8 @@ func TestWait(t *testing.T) {
 			var got []string
 			soaks := []time.Time{{}}
 			w := waiter{
-				client: serve(t, seen(tc.listed), changes), Policy: Policy{Namespace: "shop", Name: "web", Commit: wanted, MinHosts: 1, MinSuccess: All, Soak: tc.soak},
+				client:  serve(t, seen(tc.listed), changes),
+				witness: newWitness(Policy{Namespace: "shop", Name: "web", Commit: wanted, MinHosts: 1, MinSuccess: All, Soak: tc.soak}),
 			}
 			w.progress = func(v Verdict) {
 				if !slices.Contains(soaks, v.Since) {
