@@ -38,12 +38,26 @@ func inRegistry(target v1.GitPath) bool {
 
 type kustomization struct {
 	Spec   struct{ SourceRef struct{ Kind string } }
-	Status struct{ LastAttemptedRevision, LastAppliedRevision, LastAppliedOriginRevision string }
+	Status struct {
+		LastAttemptedRevision, LastAppliedRevision, LastAppliedOriginRevision string
+
+		Conditions []struct{ Type, Message string }
+	}
+}
+
+// attempted returns the revision of the last or present attempt, even one that ended for want of the path.
+func (k *kustomization) attempted() string {
+	for _, c := range k.Status.Conditions {
+		if revision, _ := rollout.FluxAttempt(c.Message); c.Type == "Reconciling" && revision != "" {
+			return revision
+		}
+	}
+	return k.Status.LastAttemptedRevision
 }
 
 func (k *kustomization) commits(target v1.GitPath) commits {
 	s := k.Status
-	c := commits{attempted: bare(s.LastAttemptedRevision), applied: bare(s.LastAppliedRevision)}
+	c := commits{attempted: bare(k.attempted()), applied: bare(s.LastAppliedRevision)}
 	pending := c.attempted != "" && c.attempted != c.applied
 	// The Git commit behind an OCI artifact is known only once that is applied.
 	switch origin := bare(s.LastAppliedOriginRevision); {
@@ -63,7 +77,7 @@ func (k *kustomization) commits(target v1.GitPath) commits {
 // showsDigest goes by the source too: Git may use SHA-256, and a bucket has no other revision for its hosts to report.
 func (k *kustomization) showsDigest() bool {
 	kind := k.Spec.SourceRef.Kind
-	return kind != "GitRepository" && kind != "Bucket" && digest.MatchString(cmp.Or(k.Status.LastAttemptedRevision, k.Status.LastAppliedRevision))
+	return kind != "GitRepository" && kind != "Bucket" && digest.MatchString(cmp.Or(k.attempted(), k.Status.LastAppliedRevision))
 }
 
 // A source is one of an Application's.

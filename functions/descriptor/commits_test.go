@@ -33,6 +33,11 @@ func TestWhichRevisionIsTheCommit(t *testing.T) {
 		args   args
 		want   commits
 	}{
+		"NoSuchPath": {
+			"Flux leaves lastAttemptedRevision alone if a commit lacks the path.",
+			flux("GitRepository", git, "status: {lastAttemptedRevision: 'dev@sha1:aaaaaaa', lastAppliedRevision: 'dev@sha1:aaaaaaa', conditions: ["+
+				"{type: Reconciling, message: 'Fetching manifests for revision dev@sha1:bbbbbbb with a timeout of 30s'}]}"), commits{b, a, ""},
+		},
 		"TwoBranches": {
 			"The source on the target's branch counts.",
 			argo("spec: {" + sources("targetRevision: main, path: canary", "targetRevision: refs/heads/dev, ref: values") + "}, " + synced), commits{b, b, ""},

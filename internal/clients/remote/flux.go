@@ -2,9 +2,10 @@ package remote
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/frontage-io/frontage/internal/rollout"
 )
 
 // FluxResources returns what is read of Flux. What applies others comes first, so that a listing has no child from before its parent.
@@ -89,15 +90,6 @@ type fluxStatus struct {
 	}
 }
 
-var (
-	// waiting matches the reason and message of a Ready that is False, though nothing has failed.
-	waiting = regexp.MustCompile(`^(Progressing|DependencyNotReady|HealthCheckCanceled) |` +
-		`^ArtifactFailed Source (artifact not found|is not ready|not ready)|` +
-		`^SourceNotReady .*: (latest generation of object has not been reconciled|does not have an artifact)$`)
-	// working matches the message of a Kustomization's Reconciling condition, which stays after a failure.
-	working = regexp.MustCompile(`^(.*) for revision (\S+) with a timeout`)
-)
-
 func (w *wireObject) condition(name text) condition {
 	if i := slices.IndexFunc(w.Status.Conditions, func(c condition) bool { return c.Type == name }); i >= 0 {
 		return w.Status.Conditions[i]
@@ -121,11 +113,10 @@ func (w *wireObject) readFlux(o *Object) {
 		f.Source = Ref{string(spec.SourceRef.Kind), cmp.Or(string(spec.SourceRef.Namespace), o.Namespace), string(spec.SourceRef.Name)}
 		f.Path, f.Revision, f.Origin = string(spec.Path), string(status.LastAppliedRevision), string(status.LastAppliedOriginRevision)
 		f.Attempted, f.Placed = cmp.Or(string(status.LastAttemptedRevision), f.Revision), f.Revision
-		// lastAttemptedRevision moves only once the artifact is fetched and has the path.
-		if m := working.FindStringSubmatch(string(w.condition("Reconciling").Message)); m != nil {
-			f.Attempted = strings.Clone(m[2])
-			if m[1] == "Running health checks" {
-				f.Placed = f.Attempted
+		if revision, checksHealth := rollout.FluxAttempt(string(w.condition("Reconciling").Message)); revision != "" {
+			f.Attempted = revision
+			if checksHealth {
+				f.Placed = revision
 			}
 		}
 	} else {
@@ -150,7 +141,7 @@ func (w *wireObject) readReady(o *Object) {
 	case ready.Status == "True", ready.Status == "", !seen(max(observed, ready.ObservedGeneration)):
 		// After a failure, only the condition has the generation.
 		f.Busy, f.Message = true, "Flux has not seen its last change yet"
-	case ready.Status != "False" || waiting.MatchString(string(ready.Reason+" "+ready.Message)):
+	case ready.Status != "False" || rollout.FluxWaits(string(ready.Reason), string(ready.Message)):
 		f.Busy, f.Message = true, string(ready.Message)
 	default:
 		f.Outcome = &Outcome{Failed: true, Revision: f.Attempted, Message: string(ready.Message)}

@@ -84,7 +84,15 @@ func TestReportsOfARow(t *testing.T) {
 		"ASourceCannotNameATarget": {`gitRepository: {url: "target:dev.cart.a"}`, nil},
 		"Progressing":              {failing("Progressing", "wait"), []string{app + "bbbbbbb in_progress wait"}},
 		"DependencyNotReady":       {failing("DependencyNotReady", "wait"), []string{app + "bbbbbbb in_progress wait"}},
-		"MessagesAreCut":           {failing("BuildFailed", strings.Repeat("é", 2000)), []string{app + "bbbbbbb failure " + strings.Repeat("é", 1024)}},
+		"HealthCheckCanceled":      {failing("HealthCheckCanceled", "wait"), []string{app + "bbbbbbb in_progress wait"}},
+		"NoArtifactYet":            {failing("ArtifactFailed", "Source artifact not found"), []string{app + "bbbbbbb in_progress Source artifact not found"}},
+		"NoSuchPath":               {failing("ArtifactFailed", "kustomization path not found"), []string{app + "bbbbbbb failure kustomization path not found"}},
+		"AFailureIsOnTheCommitThatWasTried": {
+			`statuses: [{kind: Kustomization, name: cart-app, complianceState: Non-Compliant, statusConditions: [{type: Ready, status: "False", message: bad},
+			{type: Reconciling, status: "True", message: "Building manifests for revision dev@sha1:aaaaaaa with a timeout of 30s"}]}]`,
+			[]string{app + "aaaaaaa failure bad"},
+		},
+		"MessagesAreCut": {failing("BuildFailed", strings.Repeat("é", 2000)), []string{app + "bbbbbbb failure " + strings.Repeat("é", 1024)}},
 		"MessagesDoNotChurn": {
 			failing("BuildFailed", "failed after 30.01s in /tmp/kustomization-123/a at 2026-01-01T00:00:05Z: 10.0.0.1:5555->https://me:pw@git.example"),
 			[]string{app + "bbbbbbb failure failed after… in /tmp/kustomization-…/a at …: 10.0.0.1…->https://git.example"},

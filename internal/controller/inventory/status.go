@@ -47,7 +47,7 @@ func read(s *azureapi.FluxStatus) reading {
 			r.result = v1.InProgress
 		}
 	}
-	waits := reason == "Progressing" || reason == "DependencyNotReady" || reason == "" && underWay.MatchString(r.message)
+	waits := rollout.FluxWaits(reason, r.message) || reason == "" && underWay.MatchString(r.message)
 	if waits && r.result != v1.Suspended || r.result == "" {
 		r.result = v1.InProgress
 	}
@@ -133,6 +133,12 @@ func (t *tree) deploymentStatus(s *azureapi.FluxStatus, downloaded string, depen
 	r, commit := read(s), ""
 	if r.result == v1.Success || r.result == v1.Suspended {
 		commit = commitIn(applied, r.message)
+	}
+	for _, c := range s.StatusConditions {
+		// The source may have fetched the cure already.
+		if attempted, _ := rollout.FluxAttempt(c.Message); c.Type == "Reconciling" && r.result == v1.Failure {
+			commit = commitOf(attempted)
+		}
 	}
 	r = r.with(t.worst(t.below(s)), t.worst(dependencies), t.unexplained())
 	return v1.Deployment{GitOpsCommitID: cmp.Or(commit, downloaded), Status: r.result, StatusMessage: r.message}, commit != ""

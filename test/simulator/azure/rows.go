@@ -94,21 +94,32 @@ type object = map[string]any
 
 func (r Row) render(now time.Time) json.RawMessage {
 	at, branch, state := now.UTC().Format(time.RFC3339), cmp.Or(r.Branch, "main"), cmp.Or(r.State, "Compliant")
-	status := func(kind, name, state, ready, reason, message string) object {
+	condition := func(name, status, reason, message string) object {
+		return object{"type": name, "status": status, "reason": reason, "message": message, "lastTransitionTime": at}
+	}
+	// Ready is the last of the conditions.
+	status := func(kind, name, state string, conditions ...object) object {
 		o := object{"kind": kind, "name": name, "namespace": "flux-system", "complianceState": state, "appliedBy": nil}
 		if r.Shape == Flat {
-			o["message"] = message
+			o["message"] = conditions[len(conditions)-1]["message"]
 		} else {
-			o["statusConditions"] = []object{{"type": "Ready", "status": ready, "reason": reason, "message": message, "lastTransitionTime": at}}
+			o["statusConditions"] = conditions
 		}
 		return o
 	}
-	ready, reason, message := "True", "ReconciliationSucceeded", "Applied revision: "+branch+"@sha1:"+cmp.Or(r.Applied, r.Commit)
+	building := "Building manifests for revision " + branch + "@sha1:" + r.Commit + " with a timeout of 10m0s"
+	conditions := []object{condition("Ready", "True", "ReconciliationSucceeded", "Applied revision: "+branch+"@sha1:"+cmp.Or(r.Applied, r.Commit))}
 	switch {
+	case r.Commit == "":
+		conditions = []object{condition("Ready", "False", "ArtifactFailed", cmp.Or(r.Message, "Source artifact not found, retrying in 30s"))}
 	case state == "Non-Compliant":
-		ready, reason, message = "False", "ReconciliationFailed", cmp.Or(r.Message, "kustomize build failed")
-	case r.Commit == "", state != "Compliant" && state != "Suspended":
-		ready, reason, message = "Unknown", "Progressing", cmp.Or(r.Message, "Reconciliation in progress")
+		conditions = []object{
+			condition("Reconciling", "True", "ProgressingWithRetry", building), condition("Ready", "False", "BuildFailed", cmp.Or(r.Message, "kustomize build failed")),
+		}
+	case state != "Compliant" && state != "Suspended":
+		conditions = []object{
+			condition("Reconciling", "True", "Progressing", building), condition("Ready", "Unknown", "Progressing", cmp.Or(r.Message, "Reconciliation in progress")),
+		}
 	}
 	p := object{
 		"sourceKind": "GitRepository", "scope": "cluster", "namespace": "flux-system", "provisioningState": "Succeeded", "suspend": state == "Suspended",
@@ -116,10 +127,12 @@ func (r Row) render(now time.Time) json.RawMessage {
 		"kustomizations": object{"main": object{"name": "main", "path": r.Path, "prune": true, "dependsOn": nil}},
 		"bucket":         nil, "complianceState": state, "sourceSyncedCommitId": nil, "sourceUpdatedAt": at, "statusUpdatedAt": at,
 	}
-	statuses := []object{status("Kustomization", r.Name+"-main", state, ready, reason, message)}
+	statuses := []object{status("Kustomization", r.Name+"-main", state, conditions...)}
 	if revision := branch + "@sha1:" + r.Commit; r.Commit != "" {
 		p["sourceSyncedCommitId"] = revision
-		statuses = append(statuses, status("GitRepository", r.Name, "Compliant", "True", "Succeeded", "stored artifact for revision '"+revision+"'"))
+		stored := "stored artifact for revision '" + revision + "'"
+		statuses = append(statuses, status("GitRepository", r.Name, "Compliant",
+			condition("ArtifactInStorage", "True", "Succeeded", stored), condition("Ready", "True", "Succeeded", stored)))
 	}
 	p["statuses"] = statuses
 	for name, value := range r.Properties {

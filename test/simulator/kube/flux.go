@@ -8,11 +8,12 @@ import (
 
 // GitRepository returns the source gitops in flux-system, which has fetched a commit of the branch main.
 func GitRepository(url, commit string) string {
+	stored := "stored artifact for revision 'main@sha1:" + commit + "'"
 	return fmt.Sprintf(`{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: gitops, namespace: flux-system},
   spec: {interval: 1m, url: %q, ref: {branch: main}},
   status: {observedGeneration: 1, artifact: {revision: "main@sha1:%s", digest: "sha256:%064d", lastUpdateTime: "2026-01-02T03:04:05Z",
-      path: gitrepository/flux-system/gitops/latest.tar.gz, url: "http://source-controller.flux-system.svc/latest.tar.gz"},
-    conditions: [%s]}}`, url, commit, 0, condition("Ready", "True", "Succeeded", "stored artifact for revision 'main@sha1:"+commit+"'"))
+      path: gitrepository/flux-system/gitops/%[2]s.tar.gz, url: "http://source-controller.flux-system.svc/gitrepository/flux-system/gitops/%[2]s.tar.gz"},
+    conditions: [%[4]s, %s]}}`, url, commit, 0, condition("Ready", "True", "Succeeded", stored), condition("ArtifactInStorage", "True", "Succeeded", stored))
 }
 
 // A Kustomization applies the folder of its own name from that source. Its status is as kustomize-controller writes it.

@@ -64,8 +64,8 @@ const (
 	descriptorFile = "examples/deploymentdescriptor.yaml"
 	reportsFile    = "examples/reconciler.yaml"
 	commit         = "4f2a9c1e7b3d5a60812c9e4f7a1b3c5d6e8f9012"
-	fluxApplies    = `kubectl patch kustomization cart-dev -n flux-system --subresource=status --type=merge -p '{"status": {"lastAppliedRevision": "dev@sha1:` +
-		commit + `"}}'`
+	fluxApplies    = `kubectl patch kustomization cart-dev -n flux-system --subresource=status --type=merge ` +
+		`-p 'status: {lastAttemptedRevision: dev@sha1:` + commit + `, lastAppliedRevision: dev@sha1:` + commit + `}'`
 	hostFinishes = `kubectl patch reconciler cart-oslo --type=merge -p '{"spec": {"deployment": {"status": "success", "statusMessage": null}}}'`
 	gate         = "frontage gate cart-dev -n default --commit " + commit
 )
