@@ -14,9 +14,8 @@ FROM ?= $(shell cat tools/compat/released)
 # A revision whose APIs make lint compares with, in place of the release. See docs/compatibility.md.
 BASE ?=
 
-# Real programs that make up adds to the sandbox: any of ADD_ONS.
-ADD_ONS := cert-manager cluster-api flux
-WITH    ?=
+# Real programs that make up adds to the sandbox: any of cert-manager, cluster-api and flux.
+WITH ?=
 
 # Extra flags for go test, such as TESTFLAGS='-run TestDrift -v'.
 TESTFLAGS ?=
@@ -52,7 +51,7 @@ endif
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo up down fetch xpkg xpkg-push release generate lint test test-unit test-e2e test-peers test-release soak fuzz bench clean FORCE
+.PHONY: help demo up down fetch xpkg xpkg-push release generate lint test test-unit test-e2e test-peers fetch-peers test-release soak fuzz bench clean FORCE
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-13s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -101,8 +100,10 @@ test-e2e: $(BIN)/sandbox ## Run the end-to-end tests, in a sandbox of their own.
 	$(GO) build ./cmd/...
 	go test -count=1 -timeout=60m $(TESTFLAGS) ./test/e2e
 
-test-peers: $(BIN)/sandbox ## Test with the real cert-manager, Cluster API and Flux, in a sandbox of their own.
-	@$< fetch --with='$(ADD_ONS)'
+fetch-peers: $(BIN)/sandbox
+	@$< fetch --with='cert-manager cluster-api flux'
+
+test-peers: fetch-peers ## Test with the real cert-manager, Cluster API and Flux, in a sandbox of their own.
 	$(GO) build ./cmd/...
 	go test -count=1 -timeout=30m $(TESTFLAGS) ./test/peers
 
