@@ -164,10 +164,11 @@ func (in *installation) spawn(tool cache.GoTool, args, env []string) (*proc.Proc
 func (in *installation) spawnManager(ctx context.Context, tool cache.GoTool, namespace, serviceAccount string, args ...string) error {
 	var health string
 	kubeconfig := filepath.Join(in.dir, tool.Name+".kubeconfig")
-	if err := errors.Join(proc.FreeAddrs(&health), in.kube.WriteKubeconfig(ctx, kubeconfig, namespace, serviceAccount)); err != nil {
+	tmp := filepath.Join(in.dir, "tmp")
+	if err := errors.Join(proc.FreeAddrs(&health), os.MkdirAll(tmp, 0o700), in.kube.WriteKubeconfig(ctx, kubeconfig, namespace, serviceAccount)); err != nil {
 		return err
 	}
-	p, err := in.spawn(tool, append(args, "--health-addr="+health), []string{"KUBECONFIG=" + kubeconfig, "HOME=" + in.dir, "TMPDIR=" + in.dir})
+	p, err := in.spawn(tool, append(args, "--health-addr="+health), []string{"KUBECONFIG=" + kubeconfig, "HOME=" + in.dir, "TMPDIR=" + tmp})
 	if err != nil {
 		return err
 	}

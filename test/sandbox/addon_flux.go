@@ -3,7 +3,9 @@ package sandbox
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -43,11 +45,12 @@ func startFlux(ctx context.Context, in *installation) error {
 		return err
 	}
 	var storage string
-	if err := proc.FreeAddrs(&storage); err != nil {
+	artifacts := filepath.Join(in.dir, "artifacts")
+	if err := errors.Join(proc.FreeAddrs(&storage), os.MkdirAll(artifacts, 0o700)); err != nil {
 		return err
 	}
 	err = in.spawnManager(ctx, cache.SourceController, fluxNamespace, cache.SourceController.Name,
-		"--metrics-addr=0", "--storage-path="+filepath.Join(in.dir, "artifacts"), "--storage-addr="+storage, "--storage-adv-addr="+storage)
+		"--metrics-addr=0", "--storage-path="+artifacts, "--storage-addr="+storage, "--storage-adv-addr="+storage)
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
-# The kinds that tell a DeploymentDescriptor its commit. Nothing reconciles
-# them: whoever uses the sandbox writes their status, as Flux or Argo CD would.
+# The kinds that tell a DeploymentDescriptor its commit. Whoever uses the sandbox writes
+# their status, as Flux or Argo CD would, until WITH=flux brings Flux's own.
 apiVersion: v1
 kind: Namespace
 metadata: {name: flux-system}
