@@ -62,7 +62,8 @@ func startPebble(ctx context.Context, in *installation) error {
 	if err := errors.Join(err, proc.FreeAddrs(&addr)); err != nil {
 		return err
 	}
-	if err := writeFiles(in.dir, map[string][]byte{"pebble.crt": certificate, "pebble.key": key, "pebble.json": fmt.Appendf(nil, pebbleConfig, addr)}); err != nil {
+	files := map[string][]byte{"pebble.crt": certificate, "pebble.key": key, "pebble.json": fmt.Appendf(nil, pebbleConfig, addr)}
+	if err := writeFiles(in.dir, files); err != nil {
 		return err
 	}
 	in.issuer = fmt.Appendf(nil, sandboxIssuer, addr, base64.StdEncoding.EncodeToString(certificate))

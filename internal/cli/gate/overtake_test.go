@@ -23,7 +23,8 @@ func moment(text string) fleet.State {
 	status := &s.Descriptor.Status
 	status.GitOpsCommitID, status.Rollout = hash(text[0]), &compositev1.DescriptorRollout{}
 	for _, letter := range []byte(words[0][2:]) {
-		status.Rollout.History = append(status.Rollout.History, compositev1.HistoryEntry{Binding: v1.Binding{Commit: hash(letter)}, RolledOutAt: &metav1.Time{Time: now}})
+		entry := compositev1.HistoryEntry{Binding: v1.Binding{Commit: hash(letter)}, RolledOutAt: &metav1.Time{Time: now}}
+		status.Rollout.History = append(status.Rollout.History, entry)
 	}
 	results := map[byte]v1.Result{'s': v1.Success, 'f': v1.Failure, 'p': v1.InProgress}
 	for i, host := range words[1:] {
