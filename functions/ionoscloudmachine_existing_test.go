@@ -81,7 +81,8 @@ func TestAMachineWithAnExistingServer(t *testing.T) {
 			want{"disk?=d nic/0?=n0 " + observing, "InvalidSpec", 0},
 		},
 		"PrivateLAN": {
-			"The cluster would make it public.", machineCase{spec: adopts, observed: looked(false, size+"nics: [{id: n0, lanID: 7}]")}, want{observing, "InvalidSpec", 0},
+			"The cluster would make it public.", machineCase{spec: adopts, observed: looked(false, size+"nics: [{id: n0, lanID: 7}]")},
+			want{observing, "InvalidSpec", 0},
 		},
 		"WrongLAN": {"The NIC would move.", machineCase{spec: adopts + ", networkID: '2'", observed: looked(false, oneNIC)}, want{observing, "InvalidSpec", 0}},
 		"NoBootVolume": {

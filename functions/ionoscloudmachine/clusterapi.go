@@ -44,13 +44,15 @@ func (m *machine) takeFromMachine() bool {
 	}
 	var mistakes []*step.Problem
 	if ref := m.spec.UserDataSecretRef; ref != nil && ref.Name != from.BootstrapSecret {
-		mistakes = append(mistakes, step.Problemf(fault.InvalidSpec, "spec.userDataSecretRef: the Machine %s brings its own bootstrap data: remove the field", from.Machine))
+		mistakes = append(mistakes, step.Problemf(fault.InvalidSpec,
+			"spec.userDataSecretRef: the Machine %s brings its own bootstrap data: remove the field", from.Machine))
 	}
 	if m.clusterName != from.Cluster {
 		mistakes = append(mistakes, step.Problemf(fault.InvalidSpec, "spec.clusterRef: the Machine %s belongs to the IonosCloudCluster %s: "+
 			"create the machine again without the field", from.Machine, from.Cluster))
 	}
-	if from.FailureDomain != "" && !slices.ContainsFunc(compositev1.FailureDomains, func(d compositev1.FailureDomain) bool { return d.Name == from.FailureDomain }) {
+	asked := func(d compositev1.FailureDomain) bool { return d.Name == from.FailureDomain }
+	if from.FailureDomain != "" && !slices.ContainsFunc(compositev1.FailureDomains, asked) {
 		mistakes = append(mistakes, step.Problemf(fault.InvalidSpec, "the Machine %s has the failureDomain %.64q: create it again with ZONE_1, ZONE_2 or none",
 			from.Machine, from.FailureDomain))
 	}

@@ -145,7 +145,8 @@ func (m *machine) matchNICs() (map[int]ionosv1.ServerNIC, ionosv1.LANNumber, *st
 	case matched:
 		return nics, lan, nil
 	case lan != 0:
-		return nil, 0, step.Problemf(fault.InvalidSpec, "spec.networkID: the server has no NIC in the LAN %d: create the machine again with that of its primary NIC", lan)
+		return nil, 0, step.Problemf(fault.InvalidSpec,
+			"spec.networkID: the server has no NIC in the LAN %d: create the machine again with that of its primary NIC", lan)
 	case len(left) != 1:
 		return nil, 0, step.Problemf(fault.InvalidSpec, "spec.networkID: the server has %d NICs in public LANs besides spec.additionalNetworks: "+
 			"give the LAN of its primary NIC", len(left))

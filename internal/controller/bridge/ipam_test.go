@@ -77,7 +77,8 @@ func TestAPoolWithoutAMachine(t *testing.T) {
 		"Alone": {"It needs no Machine.", func(*v1.IonosCloudMachine) {}, true},
 		"Young": {"Its Machine may be in the same file.", func(m *v1.IonosCloudMachine) { m.CreationTimestamp.Time = time.Now().Add(time.Hour) }, false},
 		"Labelled": {
-			"In a Cluster, its Machine may come at any time.", func(m *v1.IonosCloudMachine) { m.Labels = map[string]string{clusterapi.LabelClusterName: "prod"} }, false,
+			"In a Cluster, its Machine may come at any time.",
+			func(m *v1.IonosCloudMachine) { m.Labels = map[string]string{clusterapi.LabelClusterName: "prod"} }, false,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -22,7 +22,7 @@ func TestIPv6AddressesOfANIC(t *testing.T) {
 	r.expect("Another spelling is no drift.", ready, nic)
 
 	r.edit(nic, "ipv6IPs: ['%s:bb::1', '%[1]s:bb::2']", within)
-	r.equal("writes to move to another block", 1, r.writesOf(func() { r.settle(nic) }))
+	r.equal("writes to move to another block", 1, r.writesOf(func() { r.equal("the outcome", ready, r.settle(nic)) }))
 	r.equal("its addresses then", []string{within + ":bb::1", within + ":bb::2"}, addresses(nic))
 	r.edit(nic, "ipv6IPs: null")
 	r.expect("Without any in the spec, it keeps its own.", ready, nic)
@@ -36,7 +36,7 @@ func TestIPv6AddressesOfANIC(t *testing.T) {
 	} {
 		refused := r.add("NIC a/refused", onSix+"[%s]", list)
 		r.expect(reason, fault.InvalidSpec, refused)
-		r.delete(refused)
+		r.equal("its deletion", deleted, r.delete(refused))
 	}
 	r.edit(s.nic, "ipv6IPs: ['%s:ee::1']", within)
 	r.expect("That LAN has no IPv6.", fault.InvalidSpec, s.nic)
