@@ -9,6 +9,18 @@ import (
 // The resource then makes a new one, or finishes its deletion.
 const AnnotationReplace = "frontage.m.crossplane.io/replace"
 
+// AnnotationReport has a new Server, Volume, NIC or FirewallRule store only that
+// it is being created, and then that it is Ready, as long as all goes well.
+const AnnotationReport = "frontage.m.crossplane.io/report"
+
+// The values of AnnotationReport.
+const (
+	// ReportWhenReady has a resource turn Ready as soon as it is.
+	ReportWhenReady = "WhenReady"
+	// ReportWithServer has a Volume or NIC turn Ready together with the Server that waits for it to start.
+	ReportWithServer = "WithServer"
+)
+
 // An ID is a UUID that IONOS has given out.
 //
 // +kubebuilder:validation:MaxLength=36

@@ -10,6 +10,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/cache"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
@@ -48,8 +49,9 @@ func held(err error) (plan, error) {
 
 // engine observes and writes one IONOS kind.
 type engine struct {
-	env  *lifecycle.Env
-	kind string
+	env    *lifecycle.Env
+	drafts drafts
+	kind   string
 }
 
 func (e engine) open(conn *providerconfig.Connection, mg managed) (*planContext, error) {
@@ -58,7 +60,7 @@ func (e engine) open(conn *providerconfig.Connection, mg managed) (*planContext,
 		return nil, err
 	}
 	l := &listings{account: a, maxAge: e.env.PollInterval, poll: e.env.PollInterval}
-	return newPlanContext(l, e.env, e.env.Manager.GetAPIReader(), conn, e.kind, mg), nil
+	return newPlanContext(l, withDrafts{e.env, e.drafts}, e.env.Manager.GetAPIReader(), conn, e.kind, mg), nil
 }
 
 // next returns the plan for a resource, with what all kinds have in common.
@@ -131,17 +133,19 @@ func (e engine) Observe(ctx context.Context, conn *providerconfig.Connection, mg
 	if err != nil {
 		return lifecycle.Observation{}, err
 	}
+	return pc.observe(ctx, conn.Spec)
+}
+
+// observeStep says how a resource stands, down to its current request.
+func (pc *planContext) observeStep(ctx context.Context, config *configv1.ProviderConfigSpec) (lifecycle.Observation, error) {
+	mg := pc.mg
 	p, busy, err := pc.look(ctx)
 	var o lifecycle.Observation
 	if errors.Is(p.hold, fault.Lost) {
 		o.LookAgain = time.Now().Add(pc.maxAge)
 	}
 	if errors.Is(err, fault.Waiting) || errors.Is(p.hold, fault.Waiting) || errors.Is(p.hold, fault.InUse) {
-		waited := time.Since(mg.GetCondition(xpv2.TypeReady).LastTransitionTime.Time)
-		if mg.GetCondition(xpv2.TypeReady).Reason == "" {
-			waited = 0
-		}
-		o.LookAgain = time.Now().Add(min(waited/4, maxPatience))
+		o.LookAgain = time.Now().Add(min(pc.waited(cmp.Or(err, p.hold))/4, maxPatience))
 	}
 	pc.at.PendingChange = p.action
 	if fault.Failed(err) || err != nil && !busy {
@@ -152,7 +156,7 @@ func (e engine) Observe(ctx context.Context, conn *providerconfig.Connection, mg
 	if o.Exists {
 		o.ExternalName = pc.live.ID
 	}
-	acts := p.action != "" && policy.MayWrite(conn.Spec, mg, pc.action())
+	acts := p.action != "" && policy.MayWrite(config, mg, pc.action())
 	o.Settling = (busy || acts) && mg.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue
 	switch {
 	case busy:
@@ -228,7 +232,11 @@ func (e engine) Update(ctx context.Context, conn *providerconfig.Connection, mg 
 
 // write plans again on a fresh listing, and sends the write. A contract's
 // writes take turns at this, so two never change one list from the same state.
-func (pc *planContext) write(ctx context.Context) error {
+func (pc *planContext) write(ctx context.Context) (err error) {
+	if pc.draft != nil {
+		// Unless the write fails, a look follows and decides what is stored.
+		defer func() { pc.drafts.keep(pc.mg, *pc.draft, !fault.Failed(err) && pc.mayBeBrief()) }()
+	}
 	pc.maxAge = cache.JustNow
 	return pc.pending.Write(ctx, cache.JustNow, func(pending []ionosapi.Request) ([]ionosapi.Request, error) {
 		p, err := pc.next(ctx)

@@ -38,6 +38,8 @@ type subject struct {
 	deleteSent bool
 	owner      ownership.Owner
 	marker     ownership.Marker
+	// draft is nil unless the resource reports in brief, and has yet to store that it has a thing.
+	draft *draft
 }
 
 // listings are those of a contract, for one look.

@@ -159,17 +159,18 @@ func (pl nicPlanner) createNIC(ctx context.Context, dc *ionosapi.Contents, p *v1
 // numbers its interfaces by when they were added.
 func (pl nicPlanner) inOrder(ctx context.Context, server *ionosapi.Server, p *v1.NICParameters) error {
 	all, err := pl.env.Find(ctx, v1.NICKind, namespaceIndex, pl.mg.GetNamespace())
-	waitFor := ""
+	var last *v1.NIC
 	for _, mg := range all {
 		n := mg.(*v1.NIC)
 		on := n.ForProvider.OnServer
 		same := p.ServerID != "" && on.ServerID == p.ServerID || p.ServerRef != nil && on.ServerRef != nil && on.ServerRef.Name == p.ServerRef.Name
-		if same && n.Name < pl.mg.GetName() && !meta.WasDeleted(n) && n.Allows(xpv2.ManagementActionCreate) && pl.nicOf(server.Entities.NICs.Items, n) == nil {
-			waitFor = max(waitFor, n.Name)
+		between := n.Name < pl.mg.GetName() && (last == nil || n.Name > last.Name)
+		if same && between && !meta.WasDeleted(n) && n.Allows(xpv2.ManagementActionCreate) && pl.nicOf(server.Entities.NICs.Items, n) == nil {
+			last = n
 		}
 	}
-	if waitFor != "" {
-		return fault.Waiting.Errorf("waiting for the NIC %s, as a server's NICs are added in the order of their names", waitFor)
+	if last != nil {
+		return awaits(last, "waiting for the NIC %s, as a server's NICs are added in the order of their names", last.Name)
 	}
 	return err
 }

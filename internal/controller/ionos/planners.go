@@ -18,11 +18,15 @@ type planContext struct {
 	*locator
 	restarts restartPolicy
 	source   volumeSource
+	drafts   drafts
+	// stored finds resources without their drafts.
+	stored lifecycle.Holders
 }
 
-func newPlanContext(l *listings, env environment, secrets client.Reader, conn *providerconfig.Connection, kind string, mg managed) *planContext {
+func newPlanContext(l *listings, env withDrafts, secrets client.Reader, conn *providerconfig.Connection, kind string, mg managed) *planContext {
 	owner := lifecycle.OwnerFor(conn, kind, mg)
 	s := &subject{kind: kind, mg: mg, at: mg.GetObserved(), deleting: meta.WasDeleted(mg), owner: owner, marker: owner.Marker()}
+	s.draft = env.drafts.open(kind, mg)
 	if r := s.at.Request; r != nil {
 		s.deleteSent = s.deleting && r.Action == s.removal() && r.Failure == ""
 	}
@@ -31,6 +35,8 @@ func newPlanContext(l *listings, env environment, secrets client.Reader, conn *p
 		locator:  &locator{subject: s, listings: l, env: env, consent: c},
 		restarts: restartPolicy{listings: l, env: env, owner: owner},
 		source:   volumeSource{listings: l, consent: c, secrets: secrets, namespace: mg.GetNamespace()},
+		drafts:   env.drafts,
+		stored:   env.environment,
 	}
 	pc.recallUnanswered()
 	if pc.awaitsCreate() {

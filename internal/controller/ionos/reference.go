@@ -114,7 +114,7 @@ func (loc *locator) target(ctx context.Context, l link) (managed, error) {
 	case err != nil:
 		return nil, err
 	case found == nil:
-		return nil, fault.Waiting.Errorf("waiting for the %s %s, which does not exist in this namespace: create it, or correct the reference", l.kind, name)
+		return nil, awaits(nil, "waiting for the %s %s, which does not exist in this namespace: create it, or correct the reference", l.kind, name)
 	case meta.WasDeleted(found):
 		loc.orphaned = fault.Waiting.Errorf("the %s %s is being deleted", l.kind, name)
 	}
@@ -122,7 +122,7 @@ func (loc *locator) target(ctx context.Context, l link) (managed, error) {
 }
 
 func notThere(kind string, mg managed) error {
-	return fault.Waiting.Errorf("waiting for the %s %s to exist at IONOS, in this datacenter and contract", kind, mg.GetName())
+	return awaits(mg, "waiting for the %s %s to exist at IONOS, in this datacenter and contract", kind, mg.GetName())
 }
 
 // resolve returns the thing that a link names, and its resource if it names one.

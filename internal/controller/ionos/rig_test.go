@@ -20,6 +20,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/time/rate"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
@@ -46,6 +47,7 @@ type rig struct {
 	sim     *ionoscloud.Server
 	url     string
 	account *account
+	drafts  drafts
 	conn    *providerconfig.Connection
 	all     []*member
 
@@ -128,7 +130,7 @@ func (r *rig) use(token string) {
 		Endpoint: r.url, Token: token, ReadsPerMinute: 1 << 20, WritesPerMinute: 1 << 20, Budget: quota.NewBudget(stillClock{}), Percent: 100,
 	})
 	r.must(err)
-	r.account = newAccount(api, nil)
+	r.account, r.drafts = newAccount(api, rate.NewLimiter(rate.Inf, 1)), newDrafts()
 }
 
 func (r *rig) configure(ownerID string, adopt bool) {
@@ -165,16 +167,21 @@ func (r *rig) edit(m *member, forProvider string, args ...any) {
 }
 
 func (r *rig) open(m *member) *planContext {
-	return newPlanContext(&listings{account: r.account, maxAge: time.Hour, poll: time.Hour}, r, nil, r.conn, m.kind, m.managed)
+	return newPlanContext(&listings{account: r.account, maxAge: time.Hour, poll: time.Hour}, withDrafts{r, r.drafts}, nil, r.conn, m.kind, m.managed)
 }
 
-// step polls, looks at a resource as lifecycle would, and makes the write that is due.
-func (r *rig) step(m *member) fault.Class {
+// poll has everything read again.
+func (r *rig) poll() {
 	r.account.pending.Expire()
 	r.account.expire("")
 	if r.account.outcomeUnknown() {
 		r.account.unknownUntil = time.Now().Add(-requestLag)
 	}
+}
+
+// step polls, looks at a resource as lifecycle would, and makes the write that is due.
+func (r *rig) step(m *member) fault.Class {
+	r.poll()
 	v := r.open(m)
 	p, waits, err := v.look(r.Context())
 	if refusal := cmp.Or(err, p.hold); fault.ClassOf(refusal).Refusal() {

@@ -184,9 +184,9 @@ func (pl serverPlanner) bootVolume(ctx context.Context, dc *ionosapi.Contents, l
 	if p.BootVolumeRef == nil {
 		return nil, nil
 	}
-	volume, _, err := resolve(ctx, pl.locator, namedLink(v1.VolumeKind, "bootVolume", p.BootVolumeRef.Name), dc.Volumes)
+	volume, mg, err := resolve(ctx, pl.locator, namedLink(v1.VolumeKind, "bootVolume", p.BootVolumeRef.Name), dc.Volumes)
 	if err == nil && volume.Server != live {
-		return nil, fault.Waiting.Errorf("waiting for the Volume %s to be attached: its serverRef must name this Server", p.BootVolumeRef.Name)
+		return nil, awaits(mg, "waiting for the Volume %s to be attached: its serverRef must name this Server", p.BootVolumeRef.Name)
 	}
 	return volume, err
 }
@@ -208,7 +208,7 @@ func allReady[T thing](ctx context.Context, loc *locator, kind string, refs []v1
 			return err
 		}
 		if mg.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
-			return fault.Waiting.Errorf("waiting for the %s %s to be Ready", kind, ref.Name)
+			return awaits(mg, "waiting for the %s %s to be Ready", kind, ref.Name)
 		}
 	}
 	return nil

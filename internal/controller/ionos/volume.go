@@ -109,7 +109,7 @@ func (pl volumePlanner) attachment(ctx context.Context, dc *ionosapi.Contents, l
 		return plan{hold: pl.orphaned}, nil
 	// A first volume would be booted at once, before the rest is in place.
 	case server != nil && server.ForProvider.BootVolumeRef != nil && !want.Bootable() && !want.Stopped():
-		return plan{hold: fault.Waiting.Errorf("waiting for the Server %s to be stopped before its first boot", server.Name)}, nil
+		return plan{hold: awaits(server, "waiting for the Server %s to be stopped before its first boot", server.Name)}, nil
 	case restarts(want, func(h ionosapi.HotPlug) *bool { return h.Disk }):
 		if err := pl.restarts.mayRestart(ctx, want, p.AllowReboot, "attach the volume"); err != nil {
 			return held(err)

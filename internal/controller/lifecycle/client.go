@@ -48,6 +48,9 @@ type Observation struct {
 	Unready error
 	// Settling is whether it exists, and is not yet Ready for the first time.
 	Settling bool
+	// Progress, if set, is the message of a resource that is being created or is settling.
+	// It stands for the updates on the way, which then make no events.
+	Progress string
 	// Busy is whether to make no write now.
 	Busy bool
 	// LookAgain, unless zero, is when to look again, within a second. It counts with an error too.

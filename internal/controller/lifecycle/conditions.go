@@ -14,7 +14,7 @@ func readiness(o Observation, mayWrite bool) xpv2.Condition {
 	case o.Exists && !o.Adopting && !o.Settling:
 		return xpv2.Available()
 	case mayWrite, o.Settling:
-		return xpv2.Creating()
+		return xpv2.Creating().WithMessage(o.Progress)
 	case o.Exists:
 		return xpv2.Unavailable().WithMessage("taking it over means writing its marker: add Update to spec.managementPolicies")
 	default:

@@ -169,7 +169,7 @@ func (p *pass[T]) nextLook(result reconcile.Result) reconcile.Result {
 	}
 }
 
-// A passRecorder drops the events of a quiet pass, and adds the values to that of a queued write.
+// A passRecorder drops the events of a quiet pass and of the steps of a creation, and adds the values to that of a queued write.
 type passRecorder[T Managed] struct {
 	event.Recorder
 	pass *pass[T]
@@ -179,7 +179,8 @@ func (r passRecorder[T]) Event(o runtime.Object, e event.Event) {
 	if w := r.pass.ended; w != nil && len(w.values) > 0 && e.Type == event.TypeNormal && strings.HasSuffix(string(e.Reason), "ExternalResource") {
 		e.Message = strings.Join(w.values, "; ")
 	}
-	if !r.pass.quiet {
+	step := r.pass.seen.Progress != "" && e.Reason == "UpdatedExternalResource"
+	if !r.pass.quiet && !step {
 		r.Recorder.Event(o, e)
 	}
 }
