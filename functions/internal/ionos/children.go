@@ -54,6 +54,11 @@ func (c *Children) Report(ready bool, p *step.Problem) {
 	}
 }
 
+// Await adds a wait that is shown in place of those for single children.
+func (c *Children) Await(format string, args ...any) {
+	c.unready, c.problems = true, slices.Insert(c.problems, 0, step.Problemf(xpv2.ReasonCreating, format, args...))
+}
+
 // Put composes a child, and adds its state to the sum.
 func (c *Children) Put(key string, child any, state step.State) {
 	c.Note(state)

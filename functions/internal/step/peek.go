@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,31 +18,55 @@ type peeked[T any] struct {
 // Peek is Require for objects whose changes are not to count against the
 // circuit breaker. It returns those that keep accepts, and the composite is
 // woken only by one that has a label set to "true".
-//
-// Crossplane watches what a step's last call requires. So the objects are
-// required in one call, and reach the last through the context.
 func Peek[T any](s *Step, gvk schema.GroupVersionKind, namespace, label string, keep func(*T) bool) (items []*T, supplied bool, err error) {
-	key := "frontage.crossplane.io/peeked/" + gvk.Kind
-	if carried := s.Response.GetContext().GetFields()[key]; carried != nil {
-		delete(s.Response.Context.Fields, key)
-		found, err := Decode[peeked[T]](carried.GetStructValue())
-		if err != nil {
-			return nil, false, fmt.Errorf("cannot read %s in the pipeline's context: %w", key, err)
-		}
-		items = found.Items
-	} else {
-		if items, supplied, err = Require[T](s, gvk, namespace); err != nil || !supplied {
-			return nil, false, err
-		}
-		delete(s.Response.Requirements.Resources, gvk.Kind)
-		items = slices.DeleteFunc(items, func(item *T) bool { return !keep(item) })
-		value, err := encode(peeked[T]{items})
-		if err != nil {
-			return nil, false, fmt.Errorf("cannot write %s in the pipeline's context: %w", key, err)
-		}
-		response.SetContextKey(s.Response, key, structpb.NewStructValue(value))
+	items, supplied, err = unwatched(s, gvk.Kind, func() ([]*T, bool, error) {
+		all, supplied, err := Require[T](s, gvk, namespace)
+		return slices.DeleteFunc(all, func(item *T) bool { return !keep(item) }), supplied, err
+	})
+	if !supplied {
+		return nil, false, err
 	}
 	labelled := &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: map[string]string{label: "true"}}}
 	_, _, err = require[struct{}](s, gvk.Kind+"/"+label, gvk, namespace, &fnv1.ResourceSelector{Match: labelled})
 	return items, true, err
+}
+
+// PeekNamed is RequireNamed for an object that wakes the composite only by coming to exist.
+func PeekNamed[T any](s *Step, gvk schema.GroupVersionKind, namespace, name string) (item *T, supplied bool, err error) {
+	items, found, err := unwatched(s, namedKey(gvk, namespace, name), func() ([]*T, bool, error) {
+		item, supplied, err = RequireNamed[T](s, gvk, namespace, name)
+		return []*T{item}, item != nil, err
+	})
+	if !found {
+		return nil, supplied, err
+	}
+	return items[0], true, nil
+}
+
+// unwatched returns what ask has found under a requirement's key, and withdraws that requirement.
+//
+// Crossplane watches what a step's last call requires. So the objects are
+// required in one call, and reach the last through the context.
+func unwatched[T any](s *Step, requirement string, ask func() ([]*T, bool, error)) (items []*T, found bool, err error) {
+	key := "frontage.crossplane.io/peeked/" + requirement
+	if carried := s.Response.GetContext().GetFields()[key]; carried != nil {
+		delete(s.Response.Context.Fields, key)
+		p, err := Decode[peeked[T]](carried.GetStructValue())
+		if err != nil {
+			return nil, false, fmt.Errorf("cannot read %s in the pipeline's context: %w", key, err)
+		}
+		// Crossplane calls until the requirements are as before, and none is not the same as an empty list.
+		s.Response.Requirements = cmp.Or(s.Response.GetRequirements(), &fnv1.Requirements{Resources: map[string]*fnv1.ResourceSelector{}})
+		return p.Items, true, nil
+	}
+	if items, found, err = ask(); err != nil || !found {
+		return nil, false, err
+	}
+	delete(s.Response.Requirements.Resources, requirement)
+	value, err := encode(peeked[T]{items})
+	if err != nil {
+		return nil, false, fmt.Errorf("cannot write %s in the pipeline's context: %w", key, err)
+	}
+	response.SetContextKey(s.Response, key, structpb.NewStructValue(value))
+	return items, true, nil
 }

@@ -17,14 +17,18 @@ func Require[T any](s *Step, gvk schema.GroupVersionKind, namespace string) (ite
 
 // RequireNamed is Require for one object, which is nil if it does not exist.
 func RequireNamed[T any](s *Step, gvk schema.GroupVersionKind, namespace, name string) (item *T, supplied bool, err error) {
-	// Crossplane supplies up front what each key asked for last time. With the
-	// name in the key, an edited reference never gets the former object.
-	items, supplied, err := require[T](s, gvk.Kind+"/"+namespace+"/"+name, gvk, namespace,
+	items, supplied, err := require[T](s, namedKey(gvk, namespace, name), gvk, namespace,
 		&fnv1.ResourceSelector{Match: &fnv1.ResourceSelector_MatchName{MatchName: name}})
 	if len(items) > 0 {
 		item = items[0]
 	}
 	return item, supplied, err
+}
+
+// namedKey has the name, since Crossplane supplies up front what each key asked
+// for last time, and an edited reference must never get the former object.
+func namedKey(gvk schema.GroupVersionKind, namespace, name string) string {
+	return gvk.Kind + "/" + namespace + "/" + name
 }
 
 // ValidName reports whether an object can have a name and a namespace, so that

@@ -132,6 +132,18 @@ func (s *Step) Compose(key string, object any, ready bool) error {
 	return nil
 }
 
+// Annotate sets an annotation of a desired resource, if there is one with the key.
+func (s *Step) Annotate(key, name, value string) {
+	metadata := nested(s.Response.GetDesired().GetResources()[key].GetResource(), "metadata")
+	if metadata == nil {
+		return
+	}
+	if nested(metadata, "annotations") == nil {
+		metadata.Fields["annotations"] = structpb.NewStructValue(&structpb.Struct{Fields: map[string]*structpb.Value{}})
+	}
+	nested(metadata, "annotations").Fields[name] = structpb.NewStringValue(value)
+}
+
 // SetStatus adds fields to the composite's desired status.
 func (s *Step) SetStatus(status any) error {
 	fields, err := encode(status)
