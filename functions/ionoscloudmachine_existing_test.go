@@ -122,7 +122,9 @@ func TestAMachineWithAnExistingServer(t *testing.T) {
 
 func TestAProviderIDAloneIsNotRead(t *testing.T) {
 	rsp := machineCase{spec: "networkID: '1', adopt: Never, providerID: 'ionos://" + serverID + "'"}.run(t)
-	if server := desired[ionosv1.Server](t, rsp, "frontage-server"); server.OnlyObserves() || len(server.Annotations) > 0 {
+	server := desired[ionosv1.Server](t, rsp, "frontage-server")
+	delete(server.Annotations, ionosv1.AnnotationReport)
+	if server.OnlyObserves() || len(server.Annotations) > 0 {
 		t.Errorf("a machine without a Machine or adopt does not make its own server: %+v", server)
 	}
 }

@@ -93,7 +93,7 @@ desired:
       resource:
         apiVersion: *v
         kind: Volume
-        metadata: {namespace: team, name: &disk cp.0-disk-d273ab9f}
+        metadata: {namespace: team, name: &disk cp.0-disk-d273ab9f, annotations: &withServer {frontage.m.crossplane.io/report: WithServer}}
         spec:
           <<: *common
           forProvider:
@@ -114,7 +114,7 @@ desired:
           namespace: team
           name: &primary cp.0-nic-1bc82f2d-00
           labels: {frontage.crossplane.io/failover: prod-failover-517d73b6, frontage.crossplane.io/cluster: &peers prod-machines-67a5a9f3}
-          annotations: {frontage.crossplane.io/admits-cluster: "true"}
+          annotations: {frontage.crossplane.io/admits-cluster: "true", frontage.m.crossplane.io/report: WhenReady}
         spec:
           <<: *common
           forProvider: {<<: *onServer, name: nic-cp.0, lanRef: {name: prod-lan-5663b319}, dhcp: true, firewallActive: true, ipBlockRef: {name: *address}}
@@ -123,35 +123,35 @@ desired:
       resource:
         apiVersion: *v
         kind: NIC
-        metadata: {namespace: team, name: &second cp.0-nic-1bc82f2d-01}
+        metadata: {namespace: team, name: &second cp.0-nic-1bc82f2d-01, annotations: *withServer}
         spec: {<<: *common, forProvider: {<<: *onServer, name: nic-cp.0-1, lanID: 3, dhcp: false, vnet: v}}
     frontage-rule/UDP/53:
       ready: READY_FALSE
       resource:
         apiVersion: *v
         kind: FirewallRule
-        metadata: {namespace: team, name: &dns cp.0-rule-ed3a6068}
+        metadata: {namespace: team, name: &dns cp.0-rule-ed3a6068, annotations: &whenReady {frontage.m.crossplane.io/report: WhenReady}}
         spec: {<<: *common, forProvider: {nicRef: {name: *primary}, protocol: UDP, portRangeStart: 53}}
     frontage-rule/api-server:
       ready: READY_FALSE
       resource:
         apiVersion: *v
         kind: FirewallRule
-        metadata: {namespace: team, name: &api cp.0-rule-f19f42fb}
+        metadata: {namespace: team, name: &api cp.0-rule-f19f42fb, annotations: *whenReady}
         spec: {<<: *common, forProvider: {nicRef: {name: *primary}, protocol: TCP, portRangeStart: 6443}}
     frontage-rule/cluster/IPv4:
       ready: READY_FALSE
       resource:
         apiVersion: *v
         kind: FirewallRule
-        metadata: {namespace: team, name: cp.0-rule-b58ddfc9}
+        metadata: {namespace: team, name: cp.0-rule-b58ddfc9, annotations: *whenReady}
         spec: {<<: *common, forProvider: {nicRef: {name: *primary}, protocol: ANY, sourceLabels: {frontage.crossplane.io/cluster: *peers}}}
     frontage-rule/cluster/IPv6/lan:
       ready: READY_FALSE
       resource:
         apiVersion: *v
         kind: FirewallRule
-        metadata: {namespace: team, name: cp.0-rule-ad171dbb}
+        metadata: {namespace: team, name: cp.0-rule-ad171dbb, annotations: *whenReady}
         spec: {<<: *common, forProvider: {nicRef: {name: *primary}, protocol: ANY, sourceIP: "2001:db8::/64"}}
     frontage-name/cp.example.org:
       ready: READY_FALSE
@@ -165,7 +165,7 @@ desired:
       resource:
         apiVersion: *v
         kind: Server
-        metadata: {namespace: team, name: *server}
+        metadata: {namespace: team, name: *server, annotations: *whenReady}
         spec:
           <<: *common
           forProvider:

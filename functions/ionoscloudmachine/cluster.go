@@ -6,7 +6,6 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
-	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	"github.com/frontage-io/frontage/functions/internal/ionos"
 	"github.com/frontage-io/frontage/functions/internal/step"
 	"github.com/frontage-io/frontage/internal/fault"
@@ -25,9 +24,7 @@ func (m *machine) join(live *xpv2.ProviderConfigReference) bool {
 		m.Report(true, step.Problemf(fault.InvalidSpec, "spec.clusterRef or the label %s names %q, but the machine has joined the IonosCloudCluster %s, "+
 			"and stays in it: name that again, or create another machine", clusterapi.LabelClusterName, asked, name))
 	}
-	cluster, _, err := step.RequireNamed[compositev1.IonosCloudCluster](m.Step,
-		compositev1.GroupVersion.WithKind(compositev1.IonosCloudClusterKind), m.Owner.Namespace, name)
-	m.Check(err)
+	cluster := m.findCluster(name)
 	switch {
 	case cluster == nil:
 		m.Report(live != nil, step.Problemf(fault.Waiting,

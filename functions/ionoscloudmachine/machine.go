@@ -95,6 +95,7 @@ func (m *machine) compose() {
 	m.disk()
 	m.network()
 	m.Put(serverKey, m.server(), state)
+	m.buildQuietly()
 	if m.Ready() && len(m.unaddressed) > 0 {
 		m.Report(false, step.Problemf(xpv2.ReasonCreating, "waiting for IONOS to give the NIC %s an address", m.unaddressed[0]))
 	}
