@@ -126,6 +126,8 @@ func (rs results) print(w io.Writer) {
 	row("machines", f("%d IonosCloudMachines, all Ready", vms.Machines), seconds(vms.Ready),
 		f("the write limit alone: %d s", max(0, vms.VendorWrites-50)/2), "", true)
 	row("machines", "Their IONOS calls", f("%d writes, %d reads, %d throttled", vms.VendorWrites, vms.Calls-vms.VendorWrites, vms.Throttled), "", "", true)
+	perMachine := float64(vms.Writes) / float64(max(1, vms.Machines))
+	row("machines", "Kubernetes writes per machine created", f("%.1f", perMachine), "", "< 80", perMachine < 80)
 	row("machines", "Their idle IONOS calls per datacenter per poll", f("%.1f", vms.IdleCalls),
 		f("IONOS's provider, from its source: %d to %d", 4*vms.Machines, 5*vms.Machines), "≤ 5", vms.IdleCalls <= 5)
 	row("machines", "Their peak memory", f("%d MiB", vms.PeakMiB), "", "", true)
