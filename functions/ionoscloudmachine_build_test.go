@@ -55,19 +55,19 @@ func TestAMachineIsBuiltQuietly(t *testing.T) {
 		want   want
 	}{
 		"New":      {"The message is the same from the start.", args{kind: kind}, want{Building: true, WatchesCluster: true, TTL: 600}},
-		"Creating": {"Only its children wake a machine that is being built.", args{kind: kind, live: creating}, want{Building: true, TTL: 600}},
+		"Creating": {"The cluster's status wakes no machine that has a Server.", args{kind: kind, live: creating}, want{Building: true, TTL: 600}},
 		"ServerFirst": {
 			"The children do not turn Ready in one write.",
 			args{kind: kind, live: map[string]string{"server": isReady, "disk": is("Creating"), "nic/0": hasAddress}}, want{Building: true, TTL: 600},
 		},
 		"Built": {
-			"Then it follows its cluster again.",
-			args{kind: kind, live: map[string]string{"server": isReady, "disk": isReady, "nic/0": hasAddress}}, want{WatchesCluster: true, Ready: true, TTL: 300},
+			"Then it is looked at as any composite.",
+			args{kind: kind, live: map[string]string{"server": isReady, "disk": isReady, "nic/0": hasAddress}}, want{Ready: true, TTL: 300},
 		},
 		"Problem": {
 			"A problem is shown as ever.",
 			args{kind: kind, live: map[string]string{"server": is("Waiting"), "disk": is("InvalidSpec"), "nic/0": isReady}},
-			want{WatchesCluster: true, Events: 2, TTL: 30},
+			want{Events: 2, TTL: 30},
 		},
 		"NoCluster": {"A cluster that is missing is waited for.", args{kind: kind, live: creating, noCluster: true}, want{WatchesCluster: true, TTL: 600}},
 		"Unresponsive": {
@@ -88,7 +88,8 @@ observed:
 			server := desired[ionosv1.Server](t, rsp, "frontage-server").Name
 			got := want{
 				Building:       rsp.GetConditions()[0].GetMessage() == fmt.Sprintf(building, server),
-				WatchesCluster: len(rsp.GetRequirements().GetResources()) > 0, Ready: willBeReady(rsp), TTL: rsp.GetMeta().GetTtl().GetSeconds(),
+				WatchesCluster: rsp.GetRequirements().GetResources()["IonosCloudCluster/team/prod"] != nil,
+				Ready:          willBeReady(rsp), TTL: rsp.GetMeta().GetTtl().GetSeconds(),
 			}
 			for _, child := range rsp.GetDesired().GetResources() {
 				if child.GetReady() != fnv1.Ready_READY_TRUE {

@@ -55,8 +55,8 @@ requiredResources:
 `)
 	wantResponse(t, got, `
 meta: {ttl: 30s}
-requirements: {resources: {IonosCloudCluster/team/prod: {apiVersion: frontage.crossplane.io/v1alpha1, kind: IonosCloudCluster, matchName: prod,
-    namespace: team}}}
+requirements: {resources: {IonosCloudCluster/frontage.crossplane.io/cluster-changed: {apiVersion: frontage.crossplane.io/v1alpha1, kind: IonosCloudCluster,
+    matchLabels: {labels: {frontage.crossplane.io/cluster-changed: "true"}}, namespace: team}}}
 conditions: [{type: Configured, status: STATUS_CONDITION_FALSE, reason: InvalidSpec, message: "spec.disk.image.selector: no match",
     target: TARGET_COMPOSITE_AND_CLAIM}]
 desired:

@@ -26,17 +26,6 @@ func (m *machine) beingBuilt() bool {
 	return m.existing.phase == "" && (creating(server) || server.Ready && (creating(disk) || creating(nic)))
 }
 
-// findCluster does not watch the cluster during a build, when a change to its status would run the function for every new machine.
-func (m *machine) findCluster(name string) *compositev1.IonosCloudCluster {
-	find := step.RequireNamed[compositev1.IonosCloudCluster]
-	if m.Has(serverKey) && m.beingBuilt() {
-		find = step.PeekNamed[compositev1.IonosCloudCluster]
-	}
-	cluster, _, err := find(m.Step, compositev1.GroupVersion.WithKind(compositev1.IonosCloudClusterKind), m.Owner.Namespace, name)
-	m.Check(err)
-	return cluster
-}
-
 // buildQuietly has the children that were composed, and the machine, report a build in few writes.
 // At each run Crossplane writes the machine twice and each child once, and a new message has it run twice more.
 func (m *machine) buildQuietly() {

@@ -6,6 +6,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
+	compositev1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	"github.com/frontage-io/frontage/functions/internal/ionos"
 	"github.com/frontage-io/frontage/functions/internal/step"
 	"github.com/frontage-io/frontage/internal/fault"
@@ -46,6 +47,18 @@ func (m *machine) join(live *xpv2.ProviderConfigReference) bool {
 		return false
 	}
 	return true
+}
+
+// findCluster watches the cluster only until the machine has a Server. Each change to its status would run the function for every machine.
+func (m *machine) findCluster(name string) (cluster *compositev1.IonosCloudCluster) {
+	var err error
+	if kind := compositev1.GroupVersion.WithKind(compositev1.IonosCloudClusterKind); m.Has(serverKey) {
+		cluster, _, err = step.PeekNamed[compositev1.IonosCloudCluster](m.Step, kind, m.Owner.Namespace, name, compositev1.LabelClusterChanged)
+	} else {
+		cluster, _, err = step.RequireNamed[compositev1.IonosCloudCluster](m.Step, kind, m.Owner.Namespace, name)
+	}
+	m.Check(err)
+	return cluster
 }
 
 // withoutCluster is join for a machine whose cluster is missing, which may be a

@@ -12,6 +12,10 @@ import (
 // IonosCloudClusterKind is the kind of an IonosCloudCluster.
 const IonosCloudClusterKind = "IonosCloudCluster"
 
+// LabelClusterChanged is put on an IonosCloudCluster for a moment when it is edited or deleted.
+// Its machines watch for that, and so need not watch its status.
+const LabelClusterChanged = "frontage.crossplane.io/cluster-changed"
+
 // An APIEndpoint is where a control plane is reached.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.host) || size(self.host) == 0 || (has(self.port) && self.port > 0)",message="a host needs a port from 1 to 65535"

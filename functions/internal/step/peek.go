@@ -1,7 +1,6 @@
 package step
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,13 +25,17 @@ func Peek[T any](s *Step, gvk schema.GroupVersionKind, namespace, label string, 
 	if !supplied {
 		return nil, false, err
 	}
-	labelled := &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: map[string]string{label: "true"}}}
-	_, _, err = require[struct{}](s, gvk.Kind+"/"+label, gvk, namespace, &fnv1.ResourceSelector{Match: labelled})
-	return items, true, err
+	return items, true, watchLabelled(s, gvk, namespace, label)
 }
 
-// PeekNamed is RequireNamed for an object that wakes the composite only by coming to exist.
-func PeekNamed[T any](s *Step, gvk schema.GroupVersionKind, namespace, name string) (item *T, supplied bool, err error) {
+func watchLabelled(s *Step, gvk schema.GroupVersionKind, namespace, label string) error {
+	labelled := &fnv1.ResourceSelector_MatchLabels{MatchLabels: &fnv1.MatchLabels{Labels: map[string]string{label: "true"}}}
+	_, _, err := require[struct{}](s, gvk.Kind+"/"+label, gvk, namespace, &fnv1.ResourceSelector{Match: labelled})
+	return err
+}
+
+// PeekNamed is Peek for one object, which also wakes the composite by coming to exist.
+func PeekNamed[T any](s *Step, gvk schema.GroupVersionKind, namespace, name, label string) (item *T, supplied bool, err error) {
 	items, found, err := unwatched(s, namedKey(gvk, namespace, name), func() ([]*T, bool, error) {
 		item, supplied, err = RequireNamed[T](s, gvk, namespace, name)
 		return []*T{item}, item != nil, err
@@ -40,7 +43,7 @@ func PeekNamed[T any](s *Step, gvk schema.GroupVersionKind, namespace, name stri
 	if !found {
 		return nil, supplied, err
 	}
-	return items[0], true, nil
+	return items[0], true, watchLabelled(s, gvk, namespace, label)
 }
 
 // unwatched returns what ask has found under a requirement's key, and withdraws that requirement.
@@ -55,8 +58,6 @@ func unwatched[T any](s *Step, requirement string, ask func() ([]*T, bool, error
 		if err != nil {
 			return nil, false, fmt.Errorf("cannot read %s in the pipeline's context: %w", key, err)
 		}
-		// Crossplane calls until the requirements are as before, and none is not the same as an empty list.
-		s.Response.Requirements = cmp.Or(s.Response.GetRequirements(), &fnv1.Requirements{Resources: map[string]*fnv1.ResourceSelector{}})
 		return p.Items, true, nil
 	}
 	if items, found, err = ask(); err != nil || !found {

@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
 // signalEvery keeps signals well within what Crossplane's circuit breaker lets through.
@@ -73,11 +74,8 @@ func (s *signaller) Reconcile(ctx context.Context, req reconcile.Request) (recon
 		return cmp.Or(cmp.Compare(x.GetLabels()[configv1.LabelChanged], y.GetLabels()[configv1.LabelChanged]),
 			x.GetCreationTimestamp().Compare(y.GetCreationTimestamp().Time))
 	}).(client.Object)
-	for _, value := range []string{`"true"`, "null"} {
-		patch := fmt.Appendf(nil, `{"metadata": {"labels": {%q: %s}}}`, configv1.LabelChanged, value)
-		if err := s.kube.Patch(ctx, carrier, client.RawPatch(types.MergePatchType, patch)); err != nil {
-			return reconcile.Result{}, fmt.Errorf("cannot signal a change of the provider configs: %w", err)
-		}
+	if err := lifecycle.Signal(ctx, s.kube, carrier, configv1.LabelChanged); err != nil {
+		return reconcile.Result{}, fmt.Errorf("cannot signal a change of the provider configs: %w", err)
 	}
 	s.last[req.Namespace] = s.clock.Now()
 	return reconcile.Result{}, nil

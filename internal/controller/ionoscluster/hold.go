@@ -1,9 +1,11 @@
 // Package ionoscluster keeps a deleted IonosCloudCluster, and all that it has
 // composed, until its machines are gone. A function cannot, as none runs on deletion.
+// It also tells the machines when their cluster changes.
 package ionoscluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,7 +47,7 @@ func setup(e *lifecycle.Env) error {
 	if err != nil {
 		return err
 	}
-	return composed.ByCluster.Watch(e, c, clusterOfChild)
+	return errors.Join(composed.ByCluster.Watch(e, c, clusterOfChild), setupSignal(mgr))
 }
 
 func clusterOfMachine(_ context.Context, o client.Object) []reconcile.Request {

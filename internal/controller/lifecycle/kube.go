@@ -2,11 +2,13 @@ package lifecycle
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -43,6 +45,17 @@ func SetFinalizer(ctx context.Context, kube client.Writer, o client.Object, name
 		meta.RemoveFinalizer(o, name)
 	}
 	return kube.Patch(ctx, o, patch)
+}
+
+// Signal sets a label and removes it again, which wakes the composites whose functions peek at the object's kind.
+func Signal(ctx context.Context, kube client.Writer, o client.Object, label string) error {
+	for _, value := range []string{`"true"`, "null"} {
+		patch := fmt.Appendf(nil, `{"metadata": {"labels": {%q: %s}}}`, label, value)
+		if err := kube.Patch(ctx, o, client.RawPatch(types.MergePatchType, patch)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Annotate stores an annotation of the resource under reconciliation at once,
