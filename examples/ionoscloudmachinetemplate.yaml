@@ -1,5 +1,5 @@
 # What a MachineDeployment or a control plane makes its machines from. It composes nothing.
-# cluster-api/cluster-template.yaml has a whole cluster.
+# cluster/templates/cluster-template.yaml has a whole cluster.
 apiVersion: frontage.crossplane.io/v1alpha1
 kind: IonosCloudMachineTemplate
 metadata:

@@ -87,7 +87,7 @@ func TestTheKubeadmTemplate(t *testing.T) {
 	s := newSite(t, "capi-kubeadm")
 	s.standInForTheWorkloadCluster()
 	s.shell(`export IONOS_PROVIDER_CONFIG="$NS" IONOS_LOCATION=de/fra IONOS_DATACENTER_ID=` + s.datacenter + `
-clusterctl generate cluster prod -n "$NS" --from examples/cluster-api/cluster-template.yaml \
+clusterctl generate cluster prod -n "$NS" --from cluster/templates/cluster-template.yaml \
   --kubernetes-version v1.34.1 --control-plane-machine-count 1 --worker-machine-count 1 | kubectl apply -f -`)
 	cp := s.firstServer("cluster.x-k8s.io/control-plane")
 	endpoint := s.kubectl("get cluster prod -o jsonpath={.spec.controlPlaneEndpoint.host}")
