@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -226,6 +227,9 @@ func (tm team) present(key string) {
 // The fixture does not try again after a failure, so nothing is broken until it has passed.
 // The other tests' certificates are then under way, and must be issued even so.
 func TestTheFixtureAndThenFailures(t *testing.T) {
+	unbroken.Add(1)
+	passed := sync.OnceFunc(unbroken.Done)
+	defer passed()
 	tm := newCertificateTeam(t, "solo-solver")
 	const name = "solo-solver.example.org"
 	step := func(title string, run func(team)) {
@@ -245,6 +249,7 @@ func TestTheFixtureAndThenFailures(t *testing.T) {
 			}
 		}
 	})
+	passed()
 	step("TheOtherReplicaCleansUp", func(tm team) {
 		tm.present("replica")
 		tm.shell(`solver="-n crossplane-system deployment/frontage-acme-solver"

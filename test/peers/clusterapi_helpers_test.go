@@ -87,29 +87,31 @@ func (s site) apply(manifest string) {
 	s.kubectl("apply -f - <<EOF\n" + manifest + "\nEOF")
 }
 
-// shows waits until a JSONPath has a value in an object, or in a list of them.
+// await waits until the value at a JSONPath, of an object or of a list of them, fits a text.
+func (s site) await(object, path, want string, fits func(got string) bool) {
+	s.Helper()
+	err := harness.Until(s.Context(), patience, func() error {
+		got, err := s.try(s.command("get " + object + " -o jsonpath='{" + path + "}'"))
+		if err == nil && fits(got) {
+			return nil
+		}
+		time.Sleep(time.Second) // Each look starts a program.
+		return fmt.Errorf("%s has %q at %s; want %q", object, got, path, want)
+	})
+	if err != nil {
+		s.Fatalf("%v\n%s", err, s.kubectl("get fcluster,fmachine,machines -o wide"))
+	}
+}
+
 func (s site) shows(object, path, want string) {
 	s.Helper()
-	s.eventually(func() error {
-		got, err := s.try(s.command("get " + object + " -o jsonpath='{" + path + "}'"))
-		if err == nil && got != want {
-			state, _ := s.try(s.command("get fcluster,fmachine,machines -o wide"))
-			err = fmt.Errorf("%s has %q at %s; want %q\n%s", object, got, path, want, state)
-		}
-		return err
-	})
+	s.await(object, path, want, func(got string) bool { return got == want })
 }
 
 // says waits until a composite's condition Configured has a text in its message.
 func (s site) says(object, text string) {
 	s.Helper()
-	s.eventually(func() error {
-		got, err := s.try(s.command("get " + object + ` -o jsonpath='{.status.conditions[?(@.type=="Configured")].message}'`))
-		if err == nil && !strings.Contains(got, text) {
-			err = fmt.Errorf("%s says %q; want %q", object, got, text)
-		}
-		return err
-	})
+	s.await(object, `.status.conditions[?(@.type=="Configured")].message`, text, func(got string) bool { return strings.Contains(got, text) })
 }
 
 // cluster applies a Cluster named prod, whose IonosCloudCluster has another name.

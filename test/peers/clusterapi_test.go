@@ -49,13 +49,11 @@ func (s site) workersAre(n, cores int) {
 // killProviderAfterAWrite kills the provider in the midst of what a command sets off.
 func (s site) killProviderAfterAWrite(args string) {
 	s.Helper()
+	unbroken.Wait()
 	before := len(s.writes())
 	s.kubectl(args)
 	s.becomes("IONOS has had a write", true, func() any { return len(s.writes()) > before })
-	s.eventually(func() error {
-		_, err := box.Control(s.Context(), http.MethodPost, "/provider/kill", nil)
-		return err
-	})
+	s.eventually(func() error { return box.KillProvider(s.Context()) })
 }
 
 func TestAMachineDeploymentThroughItsLife(t *testing.T) {

@@ -19,6 +19,9 @@ const patience = 8 * time.Minute
 
 var box *harness.Sandbox
 
+// unbroken counts the tests that cannot bear the death of the provider. They join before they turn parallel.
+var unbroken sync.WaitGroup
+
 func TestMain(m *testing.M) {
 	// The tests mostly wait for cert-manager, which sleeps a minute for each challenge.
 	if err := flag.Set("test.parallel", "16"); err != nil {
