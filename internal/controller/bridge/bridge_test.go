@@ -9,17 +9,19 @@ import (
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 )
 
 func TestAMachineWaits(t *testing.T) {
 	for want, change := range map[string]func(*world){
-		"waiting for a Machine":     func(w *world) { w.machine.Spec.InfrastructureRef.APIGroup = "infrastructure.cluster.x-k8s.io" },
-		"to become the owner":       func(w *world) { w.m.OwnerReferences = nil },
-		"there is no Cluster":       func(w *world) { w.machine.Spec.ClusterName = "prdo" },
-		"name an IonosCloudCluster": func(w *world) { w.cluster.Spec.InfrastructureRef.Kind = "AWSCluster" },
-		"prod-x1 to be provisioned": func(w *world) { w.cluster.Status = clusterapi.ClusterStatus{} },
-		"the bootstrap data":        func(w *world) { w.machine.Spec.Bootstrap.DataSecretName = "" },
-		"the Secret missing":        func(w *world) { w.machine.Spec.Bootstrap.DataSecretName = "missing" },
+		"waiting for a Machine":           func(w *world) { w.machine.Spec.InfrastructureRef.APIGroup = "infrastructure.cluster.x-k8s.io" },
+		"such as one of the Cluster prod": func(w *world) { w.m.OwnerReferences, w.machine.Spec.InfrastructureRef.Name = nil, "other" },
+		"to become the owner":             func(w *world) { w.m.OwnerReferences = nil },
+		"there is no Cluster":             func(w *world) { w.machine.Spec.ClusterName = "prdo" },
+		"name an IonosCloudCluster":       func(w *world) { w.cluster.Spec.InfrastructureRef.Kind = "AWSCluster" },
+		"prod-x1 to be provisioned":       func(w *world) { w.cluster.Status = clusterapi.ClusterStatus{} },
+		"the bootstrap data":              func(w *world) { w.machine.Spec.Bootstrap.DataSecretName = "" },
+		"the Secret missing":              func(w *world) { w.machine.Spec.Bootstrap.DataSecretName = "missing" },
 	} {
 		t.Run(want, func(t *testing.T) {
 			w := newWorld(t, change)
@@ -61,12 +63,21 @@ func TestAnExistingServerNeedsNoBootstrapSecret(t *testing.T) {
 func TestCompositesWithoutClusterAPIAreLeftAlone(t *testing.T) {
 	w := newWorld(t, func(w *world) {
 		w.m.OwnerReferences, w.infra.OwnerReferences, w.machine.Spec.InfrastructureRef.Name = nil, nil, "other"
+		w.m.Spec.UserDataSecretRef = &ionosv1.SecretKey{Name: "own"}
 		w.m.Labels, w.cluster.Spec.Paused = map[string]string{clusterapi.LabelClusterName: "prod"}, true
 	})
 	w.exists(w.m)
 	before := w.m.ResourceVersion
 	w.settle()
 	w.equal("the versions", []string{before, before}, []string{w.m.ResourceVersion, w.infra.ResourceVersion})
+}
+
+func TestAnotherProvidersClusterHoldsNoMachineUp(t *testing.T) {
+	w := newWorld(t, func(w *world) {
+		w.m.OwnerReferences, w.machine.Spec.InfrastructureRef.Name, w.cluster.Spec.InfrastructureRef.Kind = nil, "other", "AWSCluster"
+	})
+	w.settle()
+	w.equal("the status", v1.IonosCloudMachineStatus{}, w.m.Status)
 }
 
 func TestTheEndpointInTheSpec(t *testing.T) {

@@ -75,16 +75,17 @@ func TestAPoolWithoutAMachine(t *testing.T) {
 		want   bool
 	}{
 		"Alone": {"It needs no Machine.", func(*v1.IonosCloudMachine) {}, true},
-		"Young": {"Its Machine may be in the same file.", func(m *v1.IonosCloudMachine) { m.CreationTimestamp.Time = time.Now().Add(time.Hour) }, false},
 		"Labelled": {
 			"In a Cluster, its Machine may come at any time.",
 			func(m *v1.IonosCloudMachine) { m.Labels = map[string]string{clusterapi.LabelClusterName: "prod"} }, false,
 		},
+		"Young": {"Its Machine may be in the same file.", func(m *v1.IonosCloudMachine) { m.CreationTimestamp.Time = time.Now().Add(time.Hour) }, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, func(w *world) {
 				withPool(w)
 				w.m.OwnerReferences, w.machine.Spec.InfrastructureRef.Name = nil, "other"
+				w.m.Spec.SSHKeysSecretRef = &ionosv1.SecretKey{Name: "keys"}
 				tc.args(w.m)
 			})
 			w.settle()

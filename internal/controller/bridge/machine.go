@@ -38,14 +38,23 @@ func machineOfMachine(_ context.Context, o client.Object) []reconcile.Request {
 	return request(o.GetNamespace(), machineNamed(o)[0])
 }
 
+// ofCluster returns the machines of a Cluster's Machines, and those that may get one.
 func (b machineBridge) ofCluster(ctx context.Context, cluster client.Object) (requests []reconcile.Request) {
 	var machines clusterapi.MachineList
-	if err := b.kube.List(ctx, &machines, client.InNamespace(cluster.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
-		log.FromContext(ctx).Error(err, "Cannot list the Machines of a Cluster")
+	var unowned v1.IonosCloudMachineList
+	for _, list := range []client.ObjectList{&machines, &unowned} {
+		if err := b.kube.List(ctx, list, client.InNamespace(cluster.GetNamespace()), client.UnsafeDisableDeepCopy); err != nil {
+			log.FromContext(ctx).Error(err, "Cannot list the machines of a Cluster")
+		}
 	}
 	for i := range machines.Items {
 		if m := &machines.Items[i]; m.Spec.ClusterName == cluster.GetName() {
 			requests = append(requests, machineOfMachine(ctx, m)...)
+		}
+	}
+	for i := range unowned.Items {
+		if m := &unowned.Items[i]; m.MayGetAMachine() {
+			requests = append(requests, request(m.Namespace, m.Name)...)
 		}
 	}
 	return requests
@@ -55,6 +64,8 @@ func (b machineBridge) ofCluster(ctx context.Context, cluster client.Object) (re
 type parents struct {
 	machine *clusterapi.Machine
 	cluster *clusterapi.Cluster
+	// likely names a Cluster from which a machine without either is likely to get a Machine.
+	likely string
 }
 
 // parentsOf returns the Machine that names a machine, the owner first, and its Cluster.
@@ -63,17 +74,32 @@ func (b machineBridge) parentsOf(ctx context.Context, m *v1.IonosCloudMachine) (
 	if err := b.kube.List(ctx, &machines, client.InNamespace(m.Namespace), client.MatchingFields{machineIndex: m.Name}); err != nil {
 		return p, fmt.Errorf("cannot list the Machines: %w", err)
 	}
-	var cluster string
-	if m.ForClusterAPI() || m.MayGetAMachine() && len(m.AddressClaims()) > 0 {
-		cluster = m.Labels[clusterapi.LabelClusterName]
-	}
+	cluster := m.Labels[clusterapi.LabelClusterName]
 	for i, machine := range machines.Items {
 		if p.machine == nil || machine.Name == clusterapi.Owner(m, clusterapi.MachineKind) {
 			p.machine, cluster = &machines.Items[i], machine.Spec.ClusterName
 		}
 	}
-	p.cluster, err = b.cluster(ctx, m.Namespace, cluster)
+	if p.machine != nil || m.ForClusterAPI() {
+		p.cluster, err = b.cluster(ctx, m.Namespace, cluster)
+	} else if m.MayGetAMachine() {
+		p.likely, err = b.likelyCluster(ctx, m)
+	}
 	return p, err
+}
+
+// likelyCluster returns the Cluster of Frontage's that a machine's label names. One without
+// that label and without a login is of no use alone, so for that any in its namespace will do.
+func (b machineBridge) likelyCluster(ctx context.Context, m *v1.IonosCloudMachine) (name string, err error) {
+	var clusters clusterapi.ClusterList
+	err = b.kube.List(ctx, &clusters, client.InNamespace(m.Namespace), client.UnsafeDisableDeepCopy)
+	label := m.Labels[clusterapi.LabelClusterName]
+	for _, c := range clusters.Items {
+		if named(c.Spec.InfrastructureRef, v1.IonosCloudClusterKind) != "" && (c.Name == label || label == "" && m.Spec.SSHKeysSecretRef == nil) {
+			name = max(name, c.Name)
+		}
+	}
+	return name, err
 }
 
 func (b machineBridge) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
@@ -85,12 +111,12 @@ func (b machineBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if p.machine == nil && m.MayGetAMachine() && m.Young() {
+	if p.machine == nil && p.likely == "" && m.MayGetAMachine() && m.Young() {
 		return reconcile.Result{RequeueAfter: v1.MachineGrace}, nil
 	}
 	owned := p.machine != nil || m.ForClusterAPI()
 	touched := pausedByBridge(m) || meta.FinalizerExists(m, finalizer) || m.Status.ClusterAPI.Waiting != ""
-	if !owned && !touched && !movable(m) && len(m.AddressClaims()) == 0 {
+	if !owned && !touched && p.likely == "" && !movable(m) && len(m.AddressClaims()) == 0 {
 		return reconcile.Result{}, nil
 	}
 	xr := composite{m, &m.Status.ConditionedStatus}
@@ -154,7 +180,10 @@ func (p parents) read(m *v1.IonosCloudMachine) v1.FromClusterAPI {
 	from := m.Status.ClusterAPI
 	from.Waiting = ""
 	switch {
-	case from.Machine != "", p.machine == nil && p.cluster == nil && !m.ForClusterAPI():
+	case p.likely != "":
+		from.Waiting = fmt.Sprintf("waiting for a Machine, such as one of the Cluster %s: create one that names this machine or, "+
+			"if it is to have none, give spec.clusterRef or spec.userDataSecretRef", p.likely)
+	case from.Machine != "", p.machine == nil && !m.ForClusterAPI():
 	case p.machine == nil:
 		from.Waiting = "waiting for a Machine whose infrastructureRef names this machine"
 	case clusterapi.Owner(m, clusterapi.MachineKind) != p.machine.Name:
