@@ -122,10 +122,13 @@ func (c *Children) Has(key string) bool { return slices.Contains(c.Step.Keys(key
 // LAN composes a public LAN with IPv6. If there is none yet and existing is not 0, it takes that one over.
 func (c *Children) LAN(n Network, existing int32) {
 	meta := c.Owner.Child("lan", n.Key())
-	if observed, _ := Observe[ionosv1.LAN](c, ionosv1.LANKind, n.Key()); existing != 0 && !c.Has(n.Key()) {
-		Import(ionosv1.LANKind, &meta, observed, strconv.Itoa(int(existing)))
-	} else if existing != 0 {
-		Import(ionosv1.LANKind, &meta, observed, "")
+	if existing != 0 {
+		observed, _ := Observe[ionosv1.LAN](c, ionosv1.LANKind, n.Key())
+		var id string
+		if !c.Has(n.Key()) {
+			id = strconv.Itoa(int(existing))
+		}
+		Import(ionosv1.LANKind, &meta, observed, id)
 	}
 	Add[ionosv1.LAN](c, ionosv1.LANKind, n.Key(), meta, ionosv1.LANParameters{
 		Named: ionosv1.Named{Name: "lan-" + c.Owner.Namespace + "-" + c.Owner.Name}, InDatacenter: ionosv1.InDatacenter{DatacenterID: n.Datacenter},

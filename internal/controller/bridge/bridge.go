@@ -10,10 +10,8 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	"k8s.io/apimachinery/pkg/api/equality"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -85,20 +83,13 @@ func named(ref clusterapi.Reference, kind string) string {
 	return ref.Name
 }
 
-func request(namespace, name string) []reconcile.Request {
-	if name == "" {
-		return nil
-	}
-	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: namespace, Name: name}}}
-}
-
 func (b bridge) ofChild(_ context.Context, o client.Object) []reconcile.Request {
 	if owner := metav1.GetControllerOfNoCopy(o); owner != nil && owner.Kind == b.kind {
-		return request(o.GetNamespace(), owner.Name)
+		return composed.Request(o.GetNamespace(), owner.Name)
 	}
 	if rest, ok := strings.CutPrefix(o.GetAnnotations()[pausedForAnnotation], b.kind+"/"); ok {
 		name, _, _ := strings.Cut(rest, "/")
-		return request(o.GetNamespace(), name)
+		return composed.Request(o.GetNamespace(), name)
 	}
 	return nil
 }
@@ -163,29 +154,4 @@ func (b bridge) delete(ctx context.Context, o client.Object) error {
 		return fmt.Errorf("cannot delete %s: %w", o.GetName(), err)
 	}
 	return nil
-}
-
-// edit stores a change to an object's metadata or spec, if it is one.
-func (b bridge) edit(ctx context.Context, o client.Object, change func()) error {
-	if patch := diff(o, change); patch != nil {
-		return b.kube.Patch(ctx, o, patch)
-	}
-	return nil
-}
-
-// editStatus is edit for the status.
-func (b bridge) editStatus(ctx context.Context, o client.Object, change func()) error {
-	if patch := diff(o, change); patch != nil {
-		return b.kube.Status().Patch(ctx, o, patch)
-	}
-	return nil
-}
-
-func diff(o client.Object, change func()) client.Patch {
-	before := o.DeepCopyObject().(client.Object)
-	change()
-	if equality.Semantic.DeepEqual(before, o) {
-		return nil
-	}
-	return client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})
 }

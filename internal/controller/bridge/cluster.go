@@ -9,6 +9,7 @@ import (
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/composed"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
@@ -20,7 +21,7 @@ func newClusterBridge(kube client.Client, uncached client.Reader) clusterBridge 
 }
 
 func clusterOfCluster(_ context.Context, o client.Object) []reconcile.Request {
-	return request(o.GetNamespace(), named(o.(*clusterapi.Cluster).Spec.InfrastructureRef, v1.IonosCloudClusterKind))
+	return composed.Request(o.GetNamespace(), named(o.(*clusterapi.Cluster).Spec.InfrastructureRef, v1.IonosCloudClusterKind))
 }
 
 func (b clusterBridge) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
@@ -45,10 +46,10 @@ func (b clusterBridge) Reconcile(ctx context.Context, req reconcile.Request) (re
 	if meta.WasDeleted(c) {
 		return lifecycle.Retry(b.finish(ctx, c))
 	}
-	if err := b.edit(ctx, c, func() { bridgeCluster(c) }); err != nil {
+	if err := lifecycle.Edit(ctx, b.kube, c, func() { bridgeCluster(c) }); err != nil {
 		return lifecycle.Retry(err)
 	}
-	return b.nudge(ctx, xr, reconcile.Result{}, b.editStatus(ctx, c, func() { c.Status.SetConditions(pausedCondition(false)) }))
+	return b.nudge(ctx, xr, reconcile.Result{}, lifecycle.EditStatus(ctx, b.kube, c, func() { c.Status.SetConditions(pausedCondition(false)) }))
 }
 
 func bridgeCluster(c *v1.IonosCloudCluster) {

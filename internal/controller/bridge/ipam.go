@@ -17,6 +17,7 @@ import (
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
 	ionosv1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
@@ -63,7 +64,7 @@ func (b machineBridge) claimAddress(ctx context.Context, m *v1.IonosCloudMachine
 		return "", fault.InvalidSpec.Errorf("the NIC's address is from the %s %s, and cannot change its pool: name that again, or create another machine",
 			claim.Spec.PoolRef.Kind, claim.Spec.PoolRef.Name)
 	case owner == nil:
-		if err := b.edit(ctx, claim, func() { claim.OwnerReferences = append(claim.OwnerReferences, ownerOf(m)) }); err != nil {
+		if err := lifecycle.Edit(ctx, b.kube, claim, func() { claim.OwnerReferences = append(claim.OwnerReferences, ownerOf(m)) }); err != nil {
 			return "", err
 		}
 	case had != "":

@@ -14,6 +14,7 @@ import (
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
 	v1 "github.com/frontage-io/frontage/apis/composite/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/composed"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
@@ -35,7 +36,7 @@ func newMachineBridge(kube client.Client, uncached client.Reader) machineBridge 
 }
 
 func machineOfMachine(_ context.Context, o client.Object) []reconcile.Request {
-	return request(o.GetNamespace(), machineNamed(o)[0])
+	return composed.Request(o.GetNamespace(), machineNamed(o)[0])
 }
 
 // ofCluster returns the machines of a Cluster's Machines, and those that may get one.
@@ -54,7 +55,7 @@ func (b machineBridge) ofCluster(ctx context.Context, cluster client.Object) (re
 	}
 	for i := range unowned.Items {
 		if m := &unowned.Items[i]; m.MayGetAMachine() {
-			requests = append(requests, request(m.Namespace, m.Name)...)
+			requests = append(requests, composed.Request(m.Namespace, m.Name)...)
 		}
 	}
 	return requests
@@ -145,7 +146,7 @@ func (b machineBridge) supply(ctx context.Context, m *v1.IonosCloudMachine, p pa
 			from.Waiting = fmt.Sprintf("waiting for the bootstrap data: the key value of the Secret %s", p.machine.Spec.Bootstrap.DataSecretName)
 		}
 	}
-	err = b.edit(ctx, m, func() {
+	err = lifecycle.Edit(ctx, b.kube, m, func() {
 		blockMove(m, true)
 		if from.Waiting == "" && (from.Machine != "" || len(m.AddressClaims()) > 0) {
 			meta.AddFinalizer(m, finalizer)
@@ -163,7 +164,7 @@ func (b machineBridge) supply(ctx context.Context, m *v1.IonosCloudMachine, p pa
 	if err != nil {
 		return result, err
 	}
-	return result, b.editStatus(ctx, m, func() {
+	return result, lifecycle.EditStatus(ctx, b.kube, m, func() {
 		m.Status.ClusterAPI = from
 		m.Status.SetConditions(pausedCondition(false))
 	})

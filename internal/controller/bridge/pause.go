@@ -42,7 +42,7 @@ func movable(o client.Object) bool {
 	return alone || withDependents
 }
 
-func pausedByBridge(o client.Object) bool { return o.GetAnnotations()[pausedForAnnotation] != "" }
+func pausedByBridge(o metav1.Object) bool { return o.GetAnnotations()[pausedForAnnotation] != "" }
 
 // wantsPause reports whether Cluster API asks for a composite to be paused. A
 // move may leave one without its Cluster for a while, and that changes nothing.
@@ -61,23 +61,21 @@ func wantsPause(xr client.Object, owned bool, cluster *clusterapi.Cluster) bool 
 // pause pauses a composite and then its children, and lets a move go ahead.
 func (b bridge) pause(ctx context.Context, xr composite) error {
 	mark := b.kind + "/" + xr.GetName() + "/" + string(xr.GetUID())
-	if err := b.edit(ctx, xr.Object, func() { setPaused(xr, mark) }); err != nil {
+	if err := lifecycle.Edit(ctx, b.kube, xr.Object, func() { setPaused(xr, mark) }); err != nil {
 		return err
 	}
 	children, err := b.childrenOf(ctx, xr)
 	if err != nil {
 		return err
 	}
-	for _, child := range children {
-		if err := b.edit(ctx, child, func() { setPaused(child, mark) }); client.IgnoreNotFound(err) != nil {
-			return err
-		}
-	}
-	// Until Crossplane has seen the pause, it may compose another child.
-	if err := b.edit(ctx, xr.Object, func() { blockMove(xr, !xr.stopped()) }); err != nil {
+	if err := composed.EditEach(ctx, b.kube, children, func(child client.Object) { setPaused(child, mark) }); err != nil {
 		return err
 	}
-	return b.editStatus(ctx, xr.Object, func() { xr.conditions.SetConditions(pausedCondition(true)) })
+	// Until Crossplane has seen the pause, it may compose another child.
+	if err := lifecycle.Edit(ctx, b.kube, xr.Object, func() { blockMove(xr, !xr.stopped()) }); err != nil {
+		return err
+	}
+	return lifecycle.EditStatus(ctx, b.kube, xr.Object, func() { xr.conditions.SetConditions(pausedCondition(true)) })
 }
 
 // resume undoes pause, in the opposite order. The caller sets the condition.
@@ -85,19 +83,17 @@ func (b bridge) resume(ctx context.Context, xr composite) error {
 	if !pausedByBridge(xr) {
 		return nil
 	}
-	if err := b.edit(ctx, xr.Object, func() { blockMove(xr, true) }); err != nil {
+	if err := lifecycle.Edit(ctx, b.kube, xr.Object, func() { blockMove(xr, true) }); err != nil {
 		return err
 	}
 	children, err := b.childrenOf(ctx, xr)
 	if err != nil {
 		return err
 	}
-	for _, child := range children {
-		if err := b.edit(ctx, child, func() { clearPaused(child) }); client.IgnoreNotFound(err) != nil {
-			return err
-		}
+	if err := composed.EditEach(ctx, b.kube, children, func(child client.Object) { clearPaused(child) }); err != nil {
+		return err
 	}
-	return b.edit(ctx, xr.Object, func() { clearPaused(xr) })
+	return lifecycle.Edit(ctx, b.kube, xr.Object, func() { clearPaused(xr) })
 }
 
 // stopped reports whether Crossplane says that it has paused the composite.
@@ -117,20 +113,20 @@ func (b bridge) nudge(ctx context.Context, xr composite, result reconcile.Result
 	if time.Since(last) < nudgeEvery {
 		return reconcile.Result{RequeueAfter: nudgeEvery}, nil
 	}
-	return lifecycle.Retry(b.edit(ctx, xr.Object, func() {
+	return lifecycle.Retry(lifecycle.Edit(ctx, b.kube, xr.Object, func() {
 		meta.AddAnnotations(xr, map[string]string{meta.AnnotationKeyReconcileRequestedAt: time.Now().UTC().Format(time.RFC3339)})
 	}))
 }
 
 func setPaused(o metav1.Object, mark string) {
-	if meta.IsPaused(o) && o.GetAnnotations()[pausedForAnnotation] == "" {
+	if meta.IsPaused(o) && !pausedByBridge(o) {
 		meta.AddAnnotations(o, map[string]string{pausedBeforeAnnotation: "true"})
 	}
 	meta.AddAnnotations(o, map[string]string{meta.AnnotationKeyReconciliationPaused: "true", pausedForAnnotation: mark})
 }
 
 func clearPaused(o metav1.Object) {
-	if a := o.GetAnnotations(); a[pausedForAnnotation] != "" && a[pausedBeforeAnnotation] == "" {
+	if pausedByBridge(o) && o.GetAnnotations()[pausedBeforeAnnotation] == "" {
 		meta.RemoveAnnotations(o, meta.AnnotationKeyReconciliationPaused)
 	}
 	meta.RemoveAnnotations(o, pausedForAnnotation, pausedBeforeAnnotation)

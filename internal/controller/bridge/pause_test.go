@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/frontage-io/frontage/apis/clusterapi"
+	"github.com/frontage-io/frontage/internal/controller/composed"
 )
 
 type pauseState struct{ Machine, Server, Condition, Blocked bool }
@@ -71,7 +72,7 @@ func TestACompositeThatMissesItsResumptionIsAskedAgain(t *testing.T) {
 		w.m.Status.SetConditions(xpv2.ReconcilePaused())
 	})
 	w.settle()
-	result, err := newMachineBridge(w.kube, w.kube).Reconcile(t.Context(), request("team", "vm")[0])
+	result, err := newMachineBridge(w.kube, w.kube).Reconcile(t.Context(), composed.Request("team", "vm")[0])
 	w.must(err)
 	w.equal("the next look", reconcile.Result{RequeueAfter: nudgeEvery}, result)
 	w.equal("the request is the old one", false, w.m.Annotations[meta.AnnotationKeyReconcileRequestedAt] == "2020-01-01T00:00:00Z")

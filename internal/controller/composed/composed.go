@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
@@ -75,4 +76,22 @@ func (kinds Kinds) List(ctx context.Context, kube client.Client, namespace strin
 		}
 	}
 	return found, nil
+}
+
+// Request returns the request for the composite with a name, or none for "".
+func Request(namespace, name string) []reconcile.Request {
+	if name == "" {
+		return nil
+	}
+	return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}}
+}
+
+// EditEach stores a change to each of some children, and passes over those that are gone.
+func EditEach(ctx context.Context, kube client.Writer, children []client.Object, change func(client.Object)) error {
+	for _, child := range children {
+		if err := lifecycle.Edit(ctx, kube, child, func() { change(child) }); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("cannot change %s: %w", child.GetName(), err)
+		}
+	}
+	return nil
 }

@@ -85,7 +85,7 @@ func (r *fleetRig) secret(name, owner, key string, value []byte) *corev1.Secret 
 	s := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "fleet", Name: name}, Data: map[string][]byte{key: value}}
 	s.Labels = map[string]string{"fleet": "yes"}
 	if owner != "" {
-		s.Labels[clusterLabel] = owner
+		s.Labels["cluster.x-k8s.io/cluster-name"] = owner
 	}
 	r.must(client.IgnoreAlreadyExists(r.secrets.Create(r.Context(), s.DeepCopy())))
 	r.must(r.secrets.Update(r.Context(), s))

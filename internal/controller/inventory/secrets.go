@@ -15,14 +15,15 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/frontage-io/frontage/apis/clusterapi"
 	"github.com/frontage-io/frontage/internal/clients/remote"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/paging"
 )
 
 const (
-	// Cluster API puts clusterLabel on all of a cluster's Secrets, and names the one with the kubeconfig with kubeconfigSuffix.
-	clusterLabel, kubeconfigSuffix = "cluster.x-k8s.io/cluster-name", "-kubeconfig"
+	// Cluster API labels all of a cluster's Secrets with its name, and names the one with the kubeconfig with kubeconfigSuffix.
+	kubeconfigSuffix = "-kubeconfig"
 
 	// maxClusters and maxLabels keep an inventory's status within what the API server stores.
 	maxClusters, maxLabels = 1000, 512 << 10
@@ -119,7 +120,7 @@ func (f *secretFinder) list(ctx context.Context) (clusters []*kubeconfigSecret, 
 	}
 	known, size := map[string]*kubeconfigSecret{}, 0
 	for _, s := range listed {
-		if own := s.labels[clusterLabel] + kubeconfigSuffix; s.labels[clusterLabel] != "" && s.name != own && names[own] {
+		if owner := s.labels[clusterapi.LabelClusterName]; owner != "" && s.name != owner+kubeconfigSuffix && names[owner+kubeconfigSuffix] {
 			continue
 		}
 		if was := f.known[s.name]; was != nil && was.version == s.version {
@@ -157,7 +158,7 @@ func (f *secretFinder) read(ctx context.Context, s *kubeconfigSecret) error {
 	if i := slices.IndexFunc(keys, func(key string) bool { return len(secret.Data[key]) > 0 }); i >= 0 {
 		text = secret.Data[keys[i]]
 	}
-	owner := s.labels[clusterLabel]
+	owner := s.labels[clusterapi.LabelClusterName]
 	if owner != "" && s.name != owner+kubeconfigSuffix && !remote.IsKubeconfig(text) {
 		return nil // It has keys, or a machine's bootstrap data.
 	}

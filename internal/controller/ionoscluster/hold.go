@@ -13,7 +13,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -51,22 +50,15 @@ func setup(e *lifecycle.Env) error {
 }
 
 func clusterOfMachine(_ context.Context, o client.Object) []reconcile.Request {
-	return request(o.GetNamespace(), o.(*v1.IonosCloudMachine).ClusterName())
+	return composed.Request(o.GetNamespace(), o.(*v1.IonosCloudMachine).ClusterName())
 }
 
 func clusterOfChild(_ context.Context, o client.Object) []reconcile.Request {
 	if owner := metav1.GetControllerOfNoCopy(o); owner != nil && owner.Kind == v1.IonosCloudClusterKind {
-		return request(o.GetNamespace(), owner.Name)
+		return composed.Request(o.GetNamespace(), owner.Name)
 	}
 	name, _, _ := strings.Cut(o.GetAnnotations()[pinAnnotation], "/")
-	return request(o.GetNamespace(), name)
-}
-
-func request(namespace, cluster string) []reconcile.Request {
-	if cluster == "" {
-		return nil
-	}
-	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: namespace, Name: cluster}}}
+	return composed.Request(o.GetNamespace(), name)
 }
 
 type holder struct {

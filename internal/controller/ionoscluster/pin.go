@@ -63,7 +63,7 @@ func (h holder) pin(ctx context.Context, cluster *v1.IonosCloudCluster) error {
 	if err := h.kube.Create(ctx, witness); client.IgnoreAlreadyExists(err) != nil {
 		return fmt.Errorf("cannot create the ConfigMap %s: %w", witness.Name, err)
 	}
-	return h.patchEach(ctx, loose, func(child client.Object) {
+	return composed.EditEach(ctx, h.kube, loose, func(child client.Object) {
 		meta.AddAnnotations(child, map[string]string{pinAnnotation: pinOf(cluster)})
 		meta.AddOwnerReference(child, metav1.OwnerReference{APIVersion: "v1", Kind: namespaceKind, Name: namespace.Name, UID: namespace.UID})
 	})
@@ -75,17 +75,6 @@ func orphan(child client.Object, cluster *v1.IonosCloudCluster) {
 	child.SetOwnerReferences(slices.DeleteFunc(child.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
 		return isNamespace(owner) || owner.UID == cluster.UID
 	}))
-}
-
-func (h holder) patchEach(ctx context.Context, children []client.Object, change func(client.Object)) error {
-	for _, child := range children {
-		patch := client.MergeFromWithOptions(child.DeepCopyObject().(client.Object), client.MergeFromWithOptimisticLock{})
-		change(child)
-		if err := h.kube.Patch(ctx, child, patch); client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("cannot change the owners of %s: %w", child.GetName(), err)
-		}
-	}
-	return nil
 }
 
 // cascade does to the pinned children what a cluster's deletion asked for, and
@@ -107,7 +96,7 @@ func (h holder) cascade(ctx context.Context, cluster *v1.IonosCloudCluster) (don
 
 	if orphaned := !foreground && len(witness.OwnerReferences) == 0; orphaned {
 		if len(children) > 0 {
-			return false, h.patchEach(ctx, children, func(child client.Object) { orphan(child, cluster) })
+			return false, composed.EditEach(ctx, h.kube, children, func(child client.Object) { orphan(child, cluster) })
 		}
 		return true, client.IgnoreNotFound(h.kube.Delete(ctx, witness))
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"k8s.io/apimachinery/pkg/api/equality"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -74,6 +75,31 @@ func Annotate(ctx context.Context, kube client.Writer, mg Managed, key, value st
 	mg.SetAnnotations(annotations)
 	mg.SetResourceVersion(sent.GetResourceVersion())
 	return nil
+}
+
+// Edit stores a change to an object's metadata or spec, if it is one.
+func Edit(ctx context.Context, kube client.Writer, o client.Object, change func()) error {
+	if patch := diff(o, change); patch != nil {
+		return kube.Patch(ctx, o, patch)
+	}
+	return nil
+}
+
+// EditStatus is Edit for the status.
+func EditStatus(ctx context.Context, kube client.StatusClient, o client.Object, change func()) error {
+	if patch := diff(o, change); patch != nil {
+		return kube.Status().Patch(ctx, o, patch)
+	}
+	return nil
+}
+
+func diff(o client.Object, change func()) client.Patch {
+	before := clone(o)
+	change()
+	if equality.Semantic.DeepEqual(before, o) {
+		return nil
+	}
+	return changesSince(before)
 }
 
 // changesSince returns a patch that is refused if somebody else has changed the object.
