@@ -136,6 +136,22 @@ func TestWhenAMachineIsProvisioned(t *testing.T) {
 	}
 }
 
+func TestAMachineIsLookedAtOftenUntilItIsProvisioned(t *testing.T) {
+	for name, tc := range map[string]struct {
+		args machineCase
+		want int64
+	}{
+		"BeingBuilt":   {machineCase{}, 30},
+		"NoProviderID": {machineCase{observed: builtMachine}, 30},
+		"Provisioned":  {machineCase{observed: builtMachine, spec: "providerID: 'ionos://" + serverID + "'"}, 300},
+	} {
+		tc.args.status, tc.args.cluster = fromMachine, "spec: {}"
+		if got := tc.args.run(t).GetMeta().GetTtl().GetSeconds(); got != tc.want {
+			t.Errorf("%s: the TTL is %d s; want %d", name, got, tc.want)
+		}
+	}
+}
+
 func TestNothingIsAppliedForWhatClusterctlHasMoved(t *testing.T) {
 	const moved = "annotations: {clusterctl.cluster.x-k8s.io/delete-for-move: ''}"
 	for kind, rsp := range map[string]*fnv1.RunFunctionResponse{

@@ -70,6 +70,8 @@ func Run(s *step.Step) error {
 	err = m.Finish(m.status)
 	if m.tooYoung() {
 		s.LookAgain(time.Second)
+	} else if xr.ForClusterAPI() && !m.status.Initialization.Provisioned {
+		s.LookAgain(step.WaitingTTL) // A circuit breaker that opens now would drop the last events of the build.
 	}
 	return err
 }
