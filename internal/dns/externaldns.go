@@ -55,6 +55,15 @@ func (m ExternalDNSMarker) Removal() Change {
 	return Change{Name: m.Name, Old: []RRSet{m.RRSet}, New: &rest}
 }
 
+// TouchesExternalDNS reports whether a change makes, rewrites or removes a marker of external-dns, or a guard.
+func (c Change) TouchesExternalDNS() bool {
+	isMarker := func(s RRSet) bool {
+		_, ok := AsExternalDNSMarker(s)
+		return ok
+	}
+	return slices.ContainsFunc(c.Old, isMarker) || c.New != nil && isMarker(*c.New)
+}
+
 // ExternalDNSMarker returns the marker at a name, for a set identifier.
 func (s *Snapshot) ExternalDNSMarker(name, id string) (ExternalDNSMarker, bool) {
 	for _, set := range s.nodes[name] {

@@ -75,7 +75,7 @@ func (m *Mirror) Review(review func(plan.Verdict) error) func(plan.Verdict) erro
 	}
 	return func(v plan.Verdict) (held error) {
 		if len(v.Changes) > 0 && v.Refusal == nil {
-			held = policy.HeldWrite(m.Ref, v.Changes[0].String())
+			held = policy.HeldWrite(m.Ref, v.Main().String())
 		}
 		if review != nil {
 			held = cmp.Or(review(v), held)

@@ -180,7 +180,7 @@ func actionFor(v plan.Verdict, allowed bool) (_ Action, heldBack string, refusal
 	case !allowed && !v.Exists:
 		return None, "", fault.Waiting.Errorf("the set does not exist: create it at the vendor, or add Create to spec.managementPolicies")
 	case !allowed && len(v.Changes) > 0:
-		return None, fmt.Sprintf("spec.managementPolicies lacks Update, which holds this back: %s", v.Changes[0]), nil
+		return None, fmt.Sprintf("spec.managementPolicies lacks Update, which holds this back: %s", v.Main()), nil
 	case !v.Exists:
 		return Create, "", nil
 	case v.Adopting:

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
@@ -129,6 +130,23 @@ func (v *Vendor) Gate(gate func([]dns.Change) error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.gate = gate
+}
+
+// FailWrite has one write fail, after so many have been made.
+func (v *Vendor) FailWrite(after int) {
+	var seen atomic.Int64
+	v.Gate(func([]dns.Change) error {
+		if seen.Add(1) == int64(after)+1 {
+			return fault.Unavailable.Errorf("no answer")
+		}
+		return nil
+	})
+}
+
+// Guard writes the guard that a takeover from external-dns leaves for an A set of example.com.
+func (v *Vendor) Guard(name string) {
+	text := dns.GuardText("us", dns.RRSet{Name: name, Type: dns.A})
+	v.Seed(dns.RRSet{Name: "a-" + name, Type: dns.TXT, TTL: 300, Values: []dns.Value{{Text: text}}})
 }
 
 // Contents returns each zone's name, and then its sets as "www.example.com A 192.0.2.1".

@@ -72,7 +72,7 @@ func stateOf(g *dnsv1.RecordGroup, s *recordgroup.Standing) dnsv1.LookupRecord {
 		return state
 	case problem != nil:
 	case len(s.Changes) > 0:
-		problem = fault.Waiting.Errorf("this is not written yet: %s", s.Changes[0])
+		problem = fault.Waiting.Errorf("this is not written yet: %s", s.Main())
 	case !s.Exists:
 		problem = fault.Waiting.Errorf("it does not exist: create it at the vendor, or add Create to spec.managementPolicies")
 	default:

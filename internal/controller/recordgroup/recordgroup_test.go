@@ -301,6 +301,43 @@ func TestTheBrakeHoldsWhatLeavesAGroup(t *testing.T) {
 	}
 }
 
+func TestAGuardGoesWithItsSet(t *testing.T) {
+	for after := range 2 {
+		ct.RunDNS(t, fmt.Sprint("FailsAfter", after), func(r ct.Rig) {
+			r.Vendor.Guard("www.example.com")
+			r.Config(ct.Open)
+			g := r.Group("team/all", records(www, mail))
+			r.Vendor.FailWrite(after)
+			r.Patch(g, edit(records(mail)))
+			r.Wait(3 * ct.Poll)
+			ct.Equal(r, "the zone", "mail A 192.0.2.25*", r.Vendor.Marked())
+		})
+	}
+	ct.RunDNS(t, "Held", func(r ct.Rig) {
+		for i := range 30 {
+			r.Vendor.Guard(fmt.Sprintf("h%d.example.com", i+1))
+		}
+		config := r.Config(ct.Open)
+		g := r.Group("team/all", hosts(30))
+		r.Vendor.Writes()
+		r.Delete(g)
+		ct.Equal(r, "writes while the deletion is held", nil, r.Vendor.Writes())
+		r.Patch(config, "spec: {deletionBrake: {approvals: [{zone: example.com, until: '2100-01-01T00:00:00Z'}]}}")
+		r.Wait(2 * ct.Poll)
+		ct.Equal(r, "the zone", "", r.Vendor.Marked())
+	})
+	ct.RunDNS(t, "ReadOnly", func(r ct.Rig) {
+		r.Vendor.Guard("www.example.com")
+		config := r.Config(ct.Open)
+		g := r.Group("team/all", records(www, mail))
+		r.Patch(config, "spec: {mode: ReadOnly}")
+		r.Patch(g, edit(records(mail)))
+		ct.Equal(r, "the set is named, and not its guard", true, slices.ContainsFunc(r.Messages(), func(m string) bool {
+			return strings.Contains(m, "delete www.example.com A")
+		}))
+	})
+}
+
 func TestARefusedSetFailsAlone(t *testing.T) {
 	ct.RunDNS(t, "Rejected", func(r ct.Rig) {
 		tries := 0

@@ -87,7 +87,7 @@ func (t *tally) add(s *recordgroup.Standing) {
 func (t *tally) queue(s *recordgroup.Standing) error {
 	request := zonesync.RequestFor(s.Desired)
 	if !s.Allowed {
-		return fault.Waiting.Errorf("spec.managementPolicies hold this back: %s", s.Changes[0])
+		return fault.Waiting.Errorf("spec.managementPolicies hold this back: %s", s.Main())
 	}
 	if err := t.rejections.held(request); err != nil {
 		return err
@@ -96,7 +96,7 @@ func (t *tally) queue(s *recordgroup.Standing) error {
 	t.missing = t.missing || !s.Exists && s.Desired.Intent == plan.Publish
 	t.due = append(t.due, write{s.Zone, request})
 	if len(t.changes) < maxDescribed {
-		t.changes = append(t.changes, s.Changes[0])
+		t.changes = append(t.changes, s.Main())
 	}
 	return nil
 }

@@ -235,6 +235,20 @@ func TestTakeoverFromExternalDNS(t *testing.T) {
 	}
 }
 
+func TestAGuardGoesWithItsSet(t *testing.T) {
+	for after := range 2 {
+		ct.RunSources(t, fmt.Sprint("FailsAfter", after), func(r ct.Rig, objects *ct.Objects) {
+			r.Vendor.Guard("www.a.example.com")
+			r.Config(config)
+			put(r, objects, ingress("a/x", "www.a", "192.0.2.1"))
+			r.Vendor.FailWrite(after)
+			put(r, objects, gone("a/x"))
+			r.Wait(3 * ct.Poll)
+			ct.Equal(r, "the zone", "", r.Vendor.Marked())
+		})
+	}
+}
+
 func TestSeveralConfigs(t *testing.T) {
 	for name, tc := range map[string]struct {
 		reason, first, second string

@@ -57,12 +57,14 @@ func (s Set) In(z *dns.Snapshot) bool {
 	return slices.ContainsFunc(z.At(s.Name), func(set dns.RRSet) bool { return SetOf(set) == s && len(set.Values) > 0 })
 }
 
-// Deleted returns the sets at a name of a zone that a change removes with nothing in their place.
+// Deleted returns the sets at a name of a zone that changes remove with nothing in their place.
 // A part whose values all stay for other owners is none.
-func Deleted(z *dns.Snapshot, name string, c dns.Change) (sets []Set) {
-	for _, old := range c.Old {
-		if c.New == nil && old.Name == name && len(old.Values) > 0 && !Covered(z, old) {
-			sets = append(sets, SetOf(old))
+func Deleted(z *dns.Snapshot, name string, changes ...dns.Change) (sets []Set) {
+	for _, c := range changes {
+		for _, old := range c.Old {
+			if c.New == nil && old.Name == name && len(old.Values) > 0 && !Covered(z, old) {
+				sets = append(sets, SetOf(old))
+			}
 		}
 	}
 	return sets

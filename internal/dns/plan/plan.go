@@ -59,6 +59,11 @@ type Verdict struct {
 	Unanswered error
 }
 
+// Main returns the change by which to tell a person of some: the first that is not to a marker of external-dns, if there is one.
+func (v Verdict) Main() dns.Change {
+	return v.Changes[max(0, slices.IndexFunc(v.Changes, func(c dns.Change) bool { return !c.TouchesExternalDNS() }))]
+}
+
 // Plan returns a verdict for each of the Desired, in their order. The changes
 // to make now are those of the one verdict that has some, and is not Behind.
 func (n Name) Plan(z *dns.Snapshot) []Verdict {
@@ -174,17 +179,17 @@ func (d Desired) maintain(z *dns.Snapshot, v *Verdict) {
 // withdraw replaces the owner's sets by that of the oldest successor that waits
 // for them, in one write, since resolvers would cache even a moment without an answer.
 func (d Desired) withdraw(z *dns.Snapshot, v *Verdict, successors []Desired, live owners) {
-	// The set goes before its guards, which keep external-dns away from it.
 	removal := d.Removal(z)
-	v.Changes = slices.DeleteFunc([]dns.Change{removal, d.Unguard(z)}, dns.Change.Empty)
+	v.Changes = d.unguard(z, removal)
 	if removal.Empty() {
 		return
 	}
 	v.Refusal = live.unknown // A successor may be among those.
 	if d.Releases {
-		v.Changes = d.unmark(z, removal.Old)
+		v.Changes = append(v.Changes, unmark(z, removal.Old)...)
 		return
 	}
+	v.Changes = append(v.Changes, removal)
 	// An owner that has let go of a name is not live there. A successor that could adopt the set must be handed it all the same.
 	_, holder, _ := removal.Old[0].Marker.Parse()
 	live.all = append(slices.Clip(live.all), Live{Ref: d.Owner.Ref, Holders: []ownership.Holder{holder}})

@@ -7,15 +7,12 @@ import (
 	"github.com/frontage-io/frontage/internal/ownership"
 )
 
-// unmark returns the changes that leave sets to whoever comes next. A guard goes first, since only its set's marker leads to it.
-func (d Desired) unmark(z *dns.Snapshot, sets []dns.RRSet) (changes []dns.Change) {
+// unmark returns the changes that leave sets to whoever comes next.
+func unmark(z *dns.Snapshot, sets []dns.RRSet) (changes []dns.Change) {
 	for _, s := range sets {
-		if s.Type == dns.ALIAS {
-			changes = append(changes, d.unguard(z, dns.A), d.unguard(z, dns.AAAA))
-		}
-		changes = append(changes, d.unguard(z, s.Type), z.Unmark(s))
+		changes = append(changes, z.Unmark(s))
 	}
-	return slices.DeleteFunc(changes, dns.Change.Empty)
+	return changes
 }
 
 // spareOwnNS has an owner let go of the zone's own NS set, where its changes would leave that without a value.

@@ -61,28 +61,25 @@ func (d Desired) retire(z *dns.Snapshot) dns.Change {
 	return m.Removal()
 }
 
-// Unguard returns the change that removes one of our guards at the desired name
-// whose set is gone, or an empty one.
-func (d Desired) Unguard(z *dns.Snapshot) dns.Change {
-	_, aliased := z.Find(d.Set.Name, dns.ALIAS, d.Set.ID)
+// unguard returns the changes that remove our guards at the desired name, of
+// the sets that are gone or about to go. They come first, since only a set's marker leads to its guard.
+func (d Desired) unguard(z *dns.Snapshot, going dns.Change) (changes []dns.Change) {
+	if !z.HasExternalDNS() {
+		return nil
+	}
 	for _, t := range externaldns.Types() {
-		if _, live := z.Find(d.Set.Name, t, d.Set.ID); !live && (!aliased || !t.IsAddress()) {
-			if change := d.unguard(z, t); !change.Empty() {
-				return change
+		needed := slices.ContainsFunc(z.At(d.Set.Name), func(s dns.RRSet) bool {
+			guarded := (s.Type == t || s.Type == dns.ALIAS && t.IsAddress()) && s.ID == d.Set.ID && len(s.Values) > 0
+			// A set without a marker may be in the middle of a takeover, unless it is the rest of one that goes.
+			return guarded && !going.Replaces(s) && (s.Marker != "" || !slices.ContainsFunc(going.Old, s.SameKey))
+		})
+		for _, name := range z.GuardNames(d.Set.Name, t) {
+			if m, ok := z.ExternalDNSMarker(name, d.Set.ID); ok && m.Guards != "" && d.yields(m) && !needed {
+				changes = append(changes, m.Removal())
 			}
 		}
 	}
-	return dns.Change{}
-}
-
-// unguard is Unguard for the set of one type, whether or not that is there.
-func (d Desired) unguard(z *dns.Snapshot, t dns.Type) dns.Change {
-	for _, name := range z.GuardNames(d.Set.Name, t) {
-		if m, ok := z.ExternalDNSMarker(name, d.Set.ID); ok && m.Guards != "" && d.yields(m) {
-			return m.Removal()
-		}
-	}
-	return dns.Change{}
+	return changes
 }
 
 // checkExternalDNS returns a Conflict if an external-dns that the owner may not

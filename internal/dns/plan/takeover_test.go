@@ -2,6 +2,7 @@ package plan
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -88,7 +89,7 @@ func TestTakeover(t *testing.T) {
 					return
 				}
 			}
-			if _, held := cl.Held(z); !held || !cl.Unguard(z).Empty() {
+			if _, held := cl.Held(z); !held || len(cl.unguard(z, dns.Change{})) > 0 {
 				t.Error("the set is not held, or its guard would go")
 			}
 			if diff := cmp.Diff(c.after, texts(z)); diff != "" {
@@ -104,10 +105,40 @@ func TestTakeover(t *testing.T) {
 			if diff := cmp.Diff(c.left, texts(released)); diff != "" || left.Marker != "" || !left.SameAnswers(cl.Set) {
 				t.Errorf("a release leaves %+v: -want, +got:\n%s", left, diff)
 			}
-			z.Apply(cl.Removal(z))
-			z.Apply(cl.Unguard(z))
+			leaving.Releases = false
+			for v := (Name{}).PlanFor(leaving, z); len(v.Changes) > 0; v = (Name{}).PlanFor(leaving, z) {
+				if !v.Exists {
+					t.Errorf("with the set gone, nothing leads to this: %s", v.Changes[0])
+				}
+				z.Apply(v.Changes[0])
+			}
 			if diff := cmp.Diff(c.left, texts(z)); diff != "" {
 				t.Errorf("after the deletion: -want, +got:\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestAGuardGoesWithTheLastOwnerOfValues(t *testing.T) {
+	for name, releases := range map[string]bool{"Delete": false, "Release": true} {
+		t.Run(name, func(t *testing.T) {
+			www := set("", "www A 192.0.2.9")
+			guard := dns.RRSet{Name: "a-www." + zone, Type: dns.TXT, Values: []dns.Value{{Text: dns.GuardText("eu", www)}}}
+			v := vendor{sets: []dns.RRSet{www}}
+			for i, who := range []string{"eu/a/one", "eu/a/two"} {
+				if err := v.serve(writer(who, fmt.Sprint("www A 192.0.2.", i+1), adopting)); err != nil {
+					t.Fatal(err)
+				}
+			}
+			for i, who := range []string{"eu/a/one", "eu/a/two"} {
+				leaving := writer(who, "www A", func(d *Desired) { d.Releases = releases })
+				first := v.verdict(leaving, dns.ByOwner(zone, append(slices.Clip(v.sets), guard), false)).Changes[0]
+				if goes, last := first.Name == guard.Name, i == 1; goes != last {
+					t.Errorf("the first change of %s is to %s", who, first)
+				}
+				if err := v.serve(leaving); err != nil {
+					t.Fatal(err)
+				}
 			}
 		})
 	}

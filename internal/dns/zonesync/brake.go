@@ -76,7 +76,7 @@ func (z *Zone) applyBrake(ctx context.Context, jobs []*job, waiting map[string]i
 	for _, group := range byName(jobs) {
 		for i, next := range pull(find, group)(z.snapshot) {
 			j := group[i]
-			deletes[j] = brake.Deleted(z.snapshot, j.Work.Name, next.change)
+			deletes[j] = next.deletes
 			for _, set := range deletes[j] {
 				all[set] = j.Work.Owner
 			}

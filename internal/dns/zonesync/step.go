@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/fault"
 )
@@ -18,6 +19,8 @@ var (
 type step struct {
 	change dns.Change
 	edits  []Edit
+	// deletes has the sets that this change or a later one deletes, since the brake comes before the first.
+	deletes []brake.Set
 	// behind is whether it waits for another job's change.
 	behind bool
 	err    error
@@ -44,7 +47,7 @@ func pull(find Finder, jobs []*job) func(*dns.Snapshot) []step {
 			}
 			switch {
 			case len(v.Changes) > 0 && (next.change.Empty() || !v.Behind):
-				*next = step{change: v.Changes[0], edits: editsOf(n.Desired[i], v, n.Successors), behind: v.Behind}
+				*next = step{change: v.Changes[0], edits: editsOf(n.Desired[i], v, n.Successors), deletes: brake.Deleted(s, w.Name, v.Changes...), behind: v.Behind}
 				w.heir = v.Heir
 				w.replan = alone(n, i)
 			case next.change.Empty():

@@ -212,7 +212,7 @@ func (z *Zone) plan(room int) (planned []*job) {
 				later = append(later, j)
 			case next.err != nil || next.change.Empty():
 				j.Done(next.err)
-			case j.Work.Brake.On() && !j.Work.cleared && len(brake.Deleted(z.snapshot, j.Work.Name, next.change)) > 0:
+			case j.Work.Brake.On() && !j.Work.cleared && len(next.deletes) > 0:
 				z.park(j) // It was a handover when the brake saw it.
 			case size > room && len(planned) > 0:
 				later, room = append(later, j), 0

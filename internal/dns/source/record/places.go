@@ -115,7 +115,7 @@ func (pl place) following(r *dnsv1.Record, home Target) place {
 			return obstacle
 		}
 		if len(v.Changes) > 0 && pl.conn.Ref != home.conn.Ref && policy.ReadOnly(pl.conn.Spec) {
-			return policy.HeldWrite(pl.conn.Ref, v.Changes[0].String())
+			return policy.HeldWrite(pl.conn.Ref, v.Main().String())
 		}
 		if publishes && len(v.Changes) > 0 {
 			return fault.Conflict.Errorf("the set is in the private zone %s, so its copy in the public zone %s is not updated: "+
@@ -133,7 +133,7 @@ func (pl place) leaving(current *providerconfig.Connection) place {
 		case len(v.Changes) == 0:
 			return nil
 		case pl.conn.Ref != current.Ref && policy.ReadOnly(pl.conn.Spec):
-			return policy.HeldDeletion(pl.conn.Ref, v.Changes[0].String())
+			return policy.HeldDeletion(pl.conn.Ref, v.Main().String())
 		case v.Heir != ownership.Ref{}:
 			return nil
 		default:
