@@ -143,6 +143,21 @@ func (v *Vendor) FailWrite(after int) {
 	})
 }
 
+// Deliver makes changes in example.com that have come by another way, unless one of them no longer fits the zone.
+func (v *Vendor) Deliver(changes []dns.Change) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	zone := v.zones["example.com"]
+	for _, c := range changes {
+		if !slices.EqualFunc(zone.At(c.Name), c.Old, dns.RRSet.Equal) {
+			return
+		}
+	}
+	for _, c := range changes {
+		zone.Apply(c)
+	}
+}
+
 // Guard writes the guard that a takeover from external-dns leaves for an A set of example.com.
 func (v *Vendor) Guard(name string) {
 	text := dns.GuardText("us", dns.RRSet{Name: name, Type: dns.A})

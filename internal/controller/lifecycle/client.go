@@ -40,6 +40,9 @@ type Observation struct {
 	Submit func(done func(error))
 	// SaveFirst is whether status.atProvider must be stored before Submit.
 	SaveFirst bool
+	// Relocate, if set, puts into a status where the write goes. Later passes start from that until a status
+	// is stored, so that an edit which overtakes the write does not lose the place.
+	Relocate func(Managed)
 
 	// ExternalName, if known, is assigned unless the user has set one.
 	ExternalName string

@@ -38,6 +38,8 @@ type pass[T Managed] struct {
 	due  bool
 	// ended is the queued write whose end is to be reported, and next the one to be queued.
 	ended, next *queuedWrite
+	// overtaken is whether an edit has come before the status that tells where the last write went.
+	overtaken bool
 	// wrote is whether a write has been made or reported, and retryAt when a throttled call may be repeated.
 	wrote   bool
 	retryAt time.Time
@@ -58,6 +60,10 @@ func (r *reconciler[T]) newPass(mg T, c config) *pass[T] {
 		if p.ended.generation != mg.GetGeneration() {
 			p.ended = nil
 		}
+	}
+	if relocate, ok := r.unsaved.Load(client.ObjectKeyFromObject(mg)); ok {
+		relocate.(func(Managed))(p.working)
+		p.overtaken = p.ended == nil
 	}
 	return p
 }
@@ -129,7 +135,7 @@ func (p *pass[T]) save(ctx context.Context) error {
 	}
 	if p.submits() {
 		p.next.handled, p.next.isNew = p.working.GetLastHandledReconcileAt(), p.stored.GetCondition(xpv2.TypeReady).Reason == ""
-		if !p.seen.SaveFirst {
+		if !p.seen.SaveFirst && !p.overtaken {
 			return nil
 		}
 		p.working.SetLastHandledReconcileAt(p.stored.GetLastHandledReconcileAt())

@@ -31,6 +31,8 @@ type reconciler[T Managed] struct {
 
 	// written has the version of each own write until the cache shows it.
 	written sync.Map
+	// unsaved has the Relocate of each resource that has queued a write since its status was stored.
+	unsaved sync.Map
 	// groupStarted is closed once the wait for the other kinds of the API group is over.
 	groupStarted chan struct{}
 }
@@ -80,7 +82,11 @@ func (r *reconciler[T]) Reconcile(ctx context.Context, req reconcile.Request) (r
 	}
 
 	// 6. Queue the write that is due, or say when to look again.
+	r.unsaved.Delete(key)
 	if p.submits() {
+		if p.seen.Relocate != nil {
+			r.unsaved.Store(key, p.seen.Relocate)
+		}
 		r.writes.submit(key, p.next, p.seen.Submit)
 		return reconcile.Result{}, nil
 	}
@@ -101,6 +107,7 @@ func (r *reconciler[T]) forget(req reconcile.Request) {
 	}
 	r.writes.take(req.NamespacedName)
 	r.written.Delete(req.NamespacedName)
+	r.unsaved.Delete(req.NamespacedName)
 	r.backoff.Remove(req)
 }
 

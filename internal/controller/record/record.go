@@ -66,8 +66,15 @@ func (e records) Observe(ctx context.Context, conn *providerconfig.Connection, r
 	} else {
 		o, err = e.observeSet(ctx, conn, r)
 	}
-	o.SaveFirst = record.Moved(before, r.AtProvider)
+	o.SaveFirst, o.Relocate = record.Moved(before, r.AtProvider), relocator(r.AtProvider.Location, r.AtProvider.Mirror, r.AtProvider.PendingChange)
 	return o, err
+}
+
+func relocator(location, mirror *dnsv1.Location, pending string) func(lifecycle.Managed) {
+	return func(mg lifecycle.Managed) {
+		at := &mg.(*dnsv1.Record).AtProvider
+		at.Location, at.Mirror, at.PendingChange = location.DeepCopy(), mirror.DeepCopy(), pending
+	}
 }
 
 func (e records) observeSet(ctx context.Context, conn *providerconfig.Connection, r *dnsv1.Record) (lifecycle.Observation, error) {

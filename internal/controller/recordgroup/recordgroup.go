@@ -81,6 +81,7 @@ func (e groups) Observe(ctx context.Context, conn *providerconfig.Connection, g 
 		return o, err
 	}
 	o.SaveFirst = t.Locate(ctx, g)
+	o.Relocate = relocator(g.AtProvider.Location, g.AtProvider.Mirror)
 	// The old copy of a set goes only once the new one answers.
 	if len(g.AtProvider.Leftovers) > 0 && sum.Pending+sum.Failed == 0 && t.Mirror.Failure() == nil {
 		g.AtProvider.Leftovers, o.Unready = e.leave(ctx, g, &t, sum)
@@ -93,10 +94,18 @@ func (e groups) Observe(ctx context.Context, conn *providerconfig.Connection, g 
 	if sum.Held > 0 {
 		o.LookAgain = time.Now().Add(e.poll) // Nothing wakes it for a set that it has given up.
 	}
+	o.LookAgain = cmp.Or(sum.late, o.LookAgain)
 	if len(sum.due) > 0 {
 		return o, nil
 	}
 	return o, t.Mirror.Failure()
+}
+
+func relocator(location, mirror *dnsv1.Location) func(lifecycle.Managed) {
+	return func(mg lifecycle.Managed) {
+		at := &mg.(*dnsv1.RecordGroup).AtProvider
+		at.Location, at.Mirror = location.DeepCopy(), mirror.DeepCopy()
+	}
 }
 
 // leave adds what is to go at the group's leftovers, and returns those that it must remember.

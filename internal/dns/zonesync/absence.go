@@ -1,7 +1,9 @@
 package zonesync
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -101,17 +103,19 @@ func (z *Zone) list(ctx context.Context, info backend.Zone, last cache.LastFetch
 	return sets, err
 }
 
-// noteLate is told of changes that got no answer.
-func (z *Zone) noteLate(changes []dns.Change) {
+// noteLate is told of jobs whose changes got no answer.
+func (z *Zone) noteLate(jobs []*job) {
 	patience := min(latePolls*z.manager.opts.Poll, maxLate)
 	z.mu.Lock()
 	defer z.mu.Unlock()
 	until, caps := time.Now().Add(patience), z.info.Capabilities
-	for _, c := range changes {
+	for _, j := range jobs {
+		c := j.Work.change
 		if c.New == nil {
 			continue
 		}
 		z.expectLate(c.Name, until)
+		z.lateFor[cmp.Or(j.Work.heir, j.Work.Owner)] = until
 		if caps.Markers == backend.InCompanion && !caps.Atomic {
 			z.expectLate(dns.CompanionName(*c.New), until) // The values would come without it.
 		}
@@ -133,6 +137,7 @@ func (z *Zone) keepsLateMarked(c dns.Change) error {
 
 // forgetLate is told when a listing began, and returns the names at which it shows all that came late. It needs mu.
 func (z *Zone) forgetLate(began time.Time) (names []string) {
+	maps.DeleteFunc(z.lateFor, func(_ ownership.Ref, until time.Time) bool { return until.Before(began) })
 	for name, until := range z.late {
 		if until.Before(began) {
 			delete(z.late, name)
@@ -159,10 +164,11 @@ func (z *Zone) noteHeirs(heirs map[ownership.Ref]bool) {
 	z.heirs = heirs
 }
 
-// AwaitLate returns until when a write that got no answer, one of another installation, or a handover to an owner may still
-// bring a set to one of some names. Once none can, it returns the zero time, and the snapshot shows what came of it.
+// AwaitLate returns until when a write that got no answer, one of another installation, or a handover may still bring
+// a set to an owner, or to one of some names. Once none can, it returns the zero time, and the snapshot shows what came of it.
 func (z *Zone) AwaitLate(ctx context.Context, owner ownership.Ref, names ...string) (until time.Time, _ error) {
 	z.mu.RLock()
+	until = z.lateFor[owner]
 	if z.heirs[owner] {
 		until = time.Now().Add(awaitHandover)
 	}

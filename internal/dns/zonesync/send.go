@@ -59,7 +59,7 @@ func (z *Zone) conclude(jobs []*job, stored []dns.RRSet, err error) error {
 		z.noteOutcome(changes, Unconfirmed)
 	}
 	if transport.MayArriveLate(err) {
-		z.noteLate(changes)
+		z.noteLate(jobs)
 	}
 	switch {
 	case err == nil:

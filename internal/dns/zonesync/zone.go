@@ -45,6 +45,8 @@ type Zone struct {
 	// late has, by name, until when a set that got no answer may still be written. Under a
 	// companion's name, it has until when that companion must stay.
 	late map[string]time.Time
+	// lateFor has the same by the set's owner, which may have given up the name since.
+	lateFor map[ownership.Ref]time.Time
 	// heirs are the owners to which the round that is being sent hands a set.
 	heirs map[ownership.Ref]bool
 
@@ -81,7 +83,8 @@ func (a *Account) newZone(info backend.Zone) *Zone {
 	key := fmt.Sprintf("%x", sha256.Sum256([]byte(a.vendor+" "+a.endpoint+" "+info.ID)))[:32]
 	z := &Zone{
 		manager: a.manager, account: a, id: info.ID, name: info.Name, key: key, info: info,
-		writeLock: a.manager.writeLock(key), io: cache.NewLock(), passed: map[brake.Set]passedDeletion{}, late: map[string]time.Time{},
+		writeLock: a.manager.writeLock(key), io: cache.NewLock(), passed: map[brake.Set]passedDeletion{},
+		late: map[string]time.Time{}, lateFor: map[ownership.Ref]time.Time{},
 		pace: rate.NewLimiter(rate.Every(cmp.Or(info.Capabilities.BatchEvery, batchDelay)), batchBurst),
 	}
 	z.queue, z.signing.io = batch.New[work](z.write), cache.NewLock()

@@ -11,6 +11,7 @@ import (
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
+	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/providerconfig"
@@ -123,10 +124,11 @@ func (t Target) Await(r *dnsv1.Record, refusal error) {
 // where it was before. The set is the one that it holds there already, if any.
 func (p Planner) Locate(ctx context.Context, r *dnsv1.Record, t Target, held dns.RRSet) {
 	last, next := LocationOf(r), LocationIn(t.conn.Ref, t.Zone.Info())
+	another := r.AtProvider.Mirror.Is(next) || slices.Contains(r.AtProvider.Leftovers, next) || slices.Contains(t.desired.Braked, brake.SetOf(held))
 	switch {
 	case last.ProviderConfigRef == next.ProviderConfigRef && last.Zone == next.Zone && (last.ZoneID == next.ZoneID || last.ZoneID == ""),
-		// Two configs may reach one server by different addresses. A mirror has the marker too, and is another.
-		last.ZoneID == next.ZoneID && held.Marker != "" && string(held.Marker) == r.AtProvider.Marker && !r.AtProvider.Mirror.Is(next):
+		// Two configs may reach one server by different addresses. A mirror, a leftover or a held deletion has the marker too, at another.
+		last.ZoneID == next.ZoneID && held.Marker != "" && string(held.Marker) == r.AtProvider.Marker && !another:
 		r.AtProvider.Location = &next
 	default:
 		t.moveTo(r, next)
@@ -143,8 +145,10 @@ func (t Target) moveTo(r *dnsv1.Record, next dnsv1.Location) {
 	if !sameConfig {
 		at.Leftovers, at.FormerZones = append(at.Leftovers, copiesOf(r)...), nil
 	}
+	// One that only waited in a zone may have been handed a set there.
+	waited := !sameConfig && last.ZoneID != "" && !r.OnlyObserves()
 	switch {
-	case !written(r):
+	case !written(r) && !waited:
 	case sameConfig && len(last.Zone) < len(next.Zone):
 		at.FormerZones = append(at.FormerZones, last.Zone)
 	case !slices.Contains(at.Leftovers, last):

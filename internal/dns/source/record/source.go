@@ -11,6 +11,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
+	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/policy"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
@@ -49,6 +50,9 @@ func (s Source) In(ctx context.Context, z *zonesync.Zone) zonesync.Finder {
 	}
 }
 
+// ErrMoving keeps a deletion held until the owner that has come back has seen that, and so knows that it comes from another server.
+var ErrMoving = fault.Waiting.Errorf("its resource is moving here from another provider config")
+
 // Keeping implements zonesync.Keeper.
 func (s Source) Keeping(ctx context.Context, z *zonesync.Zone) func(brake.Set) (bool, error) {
 	return func(set brake.Set) (bool, error) { return s.planner.keeps(ctx, z, set) }
@@ -77,9 +81,12 @@ func (p Planner) keeps(ctx context.Context, z *zonesync.Zone, set brake.Set) (bo
 		if err == nil {
 			home, err = p.home(ctx, conn, r)
 		}
-		if home.Zone == nil {
+		switch {
+		case home.Zone == nil:
 			unknown = err
-		} else if home.Zone.Same(z) || slices.Contains(r.AtProvider.FormerZones, z.Name()) {
+		case home.Zone.Same(z) && written(r) && LocationOf(r).ProviderConfigRef != conn.Ref.Reference():
+			unknown = ErrMoving
+		case home.Zone.Same(z) || slices.Contains(r.AtProvider.FormerZones, z.Name()):
 			return true, nil
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/source/record"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
@@ -46,7 +47,7 @@ func (t Target) Locate(ctx context.Context, g *dnsv1.RecordGroup) (moved bool) {
 }
 
 // sameServer reports whether two configs seem to reach one server by different addresses:
-// the group has its sets at the next one already, which was not its mirror.
+// the group has its sets at the next one already, and they are neither a mirror's nor ones that it has given up.
 func (t Target) sameServer(ctx context.Context, last, next dnsv1.Location) (same bool) {
 	at := t.group.AtProvider
 	if last.ZoneID != next.ZoneID || at.Marker != string(t.Marker()) || at.Mirror.Is(next) || slices.Contains(at.Leftovers, next) {
@@ -54,8 +55,8 @@ func (t Target) sameServer(ctx context.Context, last, next dnsv1.Location) (same
 	}
 	// The zone has just been read. If that now fails, the old sets stay.
 	err := t.Zone.Read(ctx, func(s *dns.Snapshot) {
-		for range s.Marked(t.Marker()) {
-			same = true
+		for set := range s.Marked(t.Marker()) {
+			same = same || !slices.Contains(t.braked[set.Name], brake.SetOf(set))
 		}
 	})
 	return same || err != nil

@@ -170,6 +170,8 @@ func (p Planner) keeps(ctx context.Context, m *member, z *zonesync.Zone, set bra
 		return false, nil
 	case !wanted:
 		return false, fault.Waiting.Errorf("the spec of its RecordGroup cannot be read in full")
+	case here && g.AtProvider.Location != nil && g.AtProvider.Location.ProviderConfigRef != conn.Ref.Reference():
+		return false, record.ErrMoving
 	}
 	return here && !conn.Stranger(set.Marker), err
 }
