@@ -279,3 +279,23 @@ func TestNamespaceMustBeAllowedItsAddresses(t *testing.T) {
 		t.Errorf("%d Secrets were read, and %d lists asked for", r.read.Load(), east.Lists())
 	}
 }
+
+func TestEditedReportOfALostClusterIsMarked(t *testing.T) {
+	r := newFleetRig(t)
+	east := r.join("east")
+	r.becomes(eastRuns)
+	east.RotateToken()
+	const stale = "Available east=Stale; Stale: 0 of 1 succeeded, 1 stale"
+	r.becomes(stale)
+
+	var list v1.ReconcilerList
+	r.must(r.live.List(r.Context(), &list))
+	report := &list.Items[0]
+	report.Spec.Deployment, report.Spec.Disconnected = nil, false
+	r.must(r.api.Client.Update(r.Context(), report))
+	r.until("the report to be marked", func(string) bool {
+		r.must(r.live.Get(r.Context(), client.ObjectKeyFromObject(report), report))
+		return report.Spec.Disconnected
+	})
+	r.becomes(stale)
+}

@@ -89,7 +89,7 @@ func (w *writer) enqueue(inv metav1.Object, cached map[string]*v1.Reconciler, wa
 		if c.cached != nil && !c.lagging && metav1.IsControlledBy(c.cached, inv) && reflect.DeepEqual(c.cached.Spec, spec) {
 			continue // The report's own controller mends its label.
 		}
-		c.urgent = c.cached == nil || spec.Deployment.Status != v1.Success || spec.Disconnected
+		c.urgent = c.cached == nil || spec.Disconnected || spec.Deployment == nil || spec.Deployment.Status != v1.Success
 		if c.urgent {
 			urgent = append(urgent, c)
 		} else {
