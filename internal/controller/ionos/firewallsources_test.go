@@ -7,6 +7,7 @@ import (
 
 	v1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
+	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 )
 
@@ -106,4 +107,21 @@ func TestSourceRulesFollowTheirNICs(t *testing.T) {
 			r.equal("the deletion", []any{deleted, 0}, []any{r.delete(rule), r.summary().FirewallRules})
 		})
 	}
+}
+
+func TestServerStartsAfterASourceRule(t *testing.T) {
+	r := newRig(t)
+	r.stack()
+	server := r.made("Server a/late", "%s, cores: 1, ramMB: 1024, powerState: Stopped", inDC)
+	r.made("NIC a/late", "serverRef: {name: late}, lanRef: {name: lan}")
+	const admitsPeers = "nicRef: {name: %s}, protocol: ANY, type: INGRESS, sourceLabels: {cluster: prod}"
+	r.made("FirewallRule a/elsewhere", admitsPeers, "nic")
+	rule := r.add("FirewallRule a/peers", admitsPeers, "late")
+
+	r.edit(server, "powerState: Running, startAfter: {firewallRules: [{name: elsewhere}]}")
+	r.expect("That rule is on another server.", fault.Waiting, server)
+	r.edit(server, "startAfter: {firewallRules: [{name: peers}]}")
+	r.expect("The rule is not in force yet.", fault.Waiting, server)
+	r.equal("the rule", ready, r.settle(rule))
+	r.equal("the server, after a rule that has no ID of its own", ready, r.settle(server))
 }

@@ -137,11 +137,16 @@ func resolve[T thing](ctx context.Context, loc *locator, l link, all []T) (found
 	if mg, err = loc.target(ctx, l); err != nil {
 		return none, nil, err
 	}
-	at := mg.GetObserved()
-	if found = first(all, func(t T) bool { return t.Self().ID == at.ID && created(t.Self()) == at.Created }); found == none {
+	if found = thingOf(mg, all); found == none {
 		return none, nil, notThere(l.kind, mg)
 	}
 	return found, mg, nil
+}
+
+// thingOf returns the thing that is in a resource's status, or nil.
+func thingOf[T thing](mg managed, all []T) T {
+	at := mg.GetObserved()
+	return first(all, func(t T) bool { return t.Self().ID == at.ID && created(t.Self()) == at.Created })
 }
 
 // datacenter returns what is in the datacenter of the resource's thing or, if

@@ -3,7 +3,6 @@ package ionos
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -196,18 +195,27 @@ func (pl serverPlanner) startable(ctx context.Context, dc *ionosapi.Contents, li
 	if after == nil {
 		return nil
 	}
-	rules := slices.DeleteFunc(slices.Clone(dc.Rules), func(r *ionosapi.FirewallRule) bool { return r.NIC.Server != live })
-	return cmp.Or(allReady(ctx, pl.locator, v1.NICKind, after.NICs, live.Entities.NICs.Items),
-		allReady(ctx, pl.locator, v1.FirewallRuleKind, after.FirewallRules, rules))
+	nics := live.Entities.NICs.Items
+	hasNIC := func(mg managed) bool { return thingOf(mg, nics) != nil }
+	hasRule := func(mg managed) bool {
+		// One with sourceLabels has no ID of its own.
+		if r := mg.(*v1.FirewallRule); len(r.ForProvider.SourceLabels) > 0 {
+			return byID(nics, r.AtProvider.NICID) != nil
+		}
+		rule := thingOf(mg, dc.Rules)
+		return rule != nil && rule.NIC.Server == live
+	}
+	return cmp.Or(pl.allReady(ctx, v1.NICKind, after.NICs, hasNIC), pl.allReady(ctx, v1.FirewallRuleKind, after.FirewallRules, hasRule))
 }
 
-func allReady[T thing](ctx context.Context, loc *locator, kind string, refs []v1.LocalReference, among []T) error {
+func (pl serverPlanner) allReady(ctx context.Context, kind string, refs []v1.LocalReference, onServer func(managed) bool) error {
 	for _, ref := range refs {
-		_, mg, err := resolve(ctx, loc, namedLink(kind, "startAfter", ref.Name), among)
-		if err != nil {
+		switch mg, err := pl.target(ctx, namedLink(kind, "startAfter", ref.Name)); {
+		case err != nil:
 			return err
-		}
-		if mg.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
+		case !onServer(mg):
+			return notThere(kind, mg)
+		case mg.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue:
 			return awaits(mg, "waiting for the %s %s to be Ready", kind, ref.Name)
 		}
 	}
