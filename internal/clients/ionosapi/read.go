@@ -3,6 +3,7 @@ package ionosapi
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"slices"
 
 	sdk "github.com/ionos-cloud/sdk-go/v6"
@@ -125,11 +126,21 @@ func (d *Contents) link() {
 		}
 		for _, n := range s.Entities.NICs.Items {
 			n.Name, n.Path, n.Server = n.Properties.Name, s.Path+"/nics/"+n.ID, s
+			respell(n.Properties.IPv6IPs)
 			d.NICs = append(d.NICs, n)
 			for _, r := range n.Entities.Rules.Items {
 				r.Name, r.Path, r.NIC = r.Properties.Name, n.Path+"/firewallrules/"+r.ID, n
 				d.Rules = append(d.Rules, r)
 			}
+		}
+	}
+}
+
+// respell gives addresses their canonical form, so that they can be compared as text.
+func respell(addresses []string) {
+	for i, text := range addresses {
+		if ip, err := netip.ParseAddr(text); err == nil {
+			addresses[i] = ip.String()
 		}
 	}
 }

@@ -2,6 +2,8 @@ package ionos
 
 import (
 	"fmt"
+	"net/http"
+	"net/netip"
 	"slices"
 	"testing"
 
@@ -124,4 +126,21 @@ func TestServerStartsAfterASourceRule(t *testing.T) {
 	r.expect("The rule is not in force yet.", fault.Waiting, server)
 	r.equal("the rule", ready, r.settle(rule))
 	r.equal("the server, after a rule that has no ID of its own", ready, r.settle(server))
+}
+
+func TestSourceRuleForAnotherSpellingOfAnAddress(t *testing.T) {
+	r := newRig(t)
+	s := r.stack()
+	r.made("LAN a/six", "%s, ipv6CidrBlock: AUTO", inDC)
+	peer := r.made("Server a/peer", "%s, cores: 1, ramMB: 1024", inDC)
+	nic := r.made("NIC a/peer", "serverRef: {name: peer}, lanRef: {name: six}")
+	nic.SetLabels(map[string]string{"cluster": "prod"})
+	address := netip.MustParseAddr(nic.managed.(*v1.NIC).AtProvider.IPv6IPs[0])
+	r.byHand(http.MethodPatch, s.path("servers", peer.id(), "nics", nic.id()), "ipv6Ips: [%q]", address.StringExpanded())
+
+	rule := r.made("FirewallRule a/peers", "nicRef: {name: nic}, protocol: ANY, type: INGRESS, ipVersion: IPv6, sourceLabels: {cluster: prod}")
+	r.expect("A second pass writes nothing.", ready, nic, rule)
+	r.equal("the NIC's addresses", []string{address.String()}, nic.managed.(*v1.NIC).AtProvider.IPv6IPs)
+	r.all = slices.DeleteFunc(r.all, func(m *member) bool { return m == nic })
+	r.expect("A NIC whose resource has not been applied yet is not locked out.", ready, rule)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	v1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
@@ -61,7 +62,7 @@ func (pl nicPlanner) plan(ctx context.Context, r *v1.NIC) (plan, error) {
 		return held(err)
 	}
 	at.AssignedIPs = among(have.IPs, slices.Concat(at.AssignedIPs, want.IPs))
-	if want.LAN == have.LAN && sameAddresses(want.IPv6IPs, have.IPv6IPs) {
+	if want.LAN == have.LAN && sets.New(want.IPv6IPs...).Equal(sets.New(have.IPv6IPs...)) {
 		want.IPv6IPs, want.IPv6Block = nil, ""
 	}
 	return update(pl.locator, ionosapi.NICProperties{

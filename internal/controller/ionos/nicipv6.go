@@ -48,11 +48,3 @@ func (pl nicPlanner) wantedIPv6IPs(dc *ionosapi.Contents, lan *ionosapi.LAN, spe
 	}
 	return ips, own.String(), nil
 }
-
-// sameAddresses reports whether a NIC has just the addresses that it wants, however IONOS spells them.
-func sameAddresses(want, have []string) bool {
-	return len(want) == len(have) && !slices.ContainsFunc(have, func(text string) bool {
-		ip, _ := netip.ParseAddr(text)
-		return !slices.Contains(want, ip.String())
-	})
-}
