@@ -40,19 +40,8 @@ func (c checker) Reconcile(ctx context.Context, req reconcile.Request) (reconcil
 		return lifecycle.Retry(err)
 	}
 	endpoint, invalid := check(r.Spec)
-	label := ""
-	if endpoint != "" {
-		label = rollout.Label(endpoint)
-	}
-	if r.Labels[v1.LabelEndpoint] != label {
-		was := r.DeepCopy()
-		meta.AddLabels(r, map[string]string{v1.LabelEndpoint: label})
-		if label == "" {
-			meta.RemoveLabels(r, v1.LabelEndpoint)
-		}
-		if err := c.kube.Patch(ctx, r, client.MergeFromWithOptions(was, client.MergeFromWithOptimisticLock{})); err != nil {
-			return lifecycle.Retry(err)
-		}
+	if err := lifecycle.Edit(ctx, c.kube, r, func() { label(r, endpoint) }); err != nil {
+		return lifecycle.Retry(err)
 	}
 	if rollout.Acknowledged(r) && r.Status.Endpoint == endpoint {
 		return reconcile.Result{}, nil
@@ -69,6 +58,15 @@ func (c checker) Reconcile(ctx context.Context, req reconcile.Request) (reconcil
 	r.Status.Endpoint = endpoint
 	r.Status.SetConditions(ready.WithObservedGeneration(r.Generation))
 	return lifecycle.Retry(c.kube.Status().Update(ctx, r))
+}
+
+// label gives a report the label of its endpoint, or none for "".
+func label(r *v1.Reconciler, endpoint string) {
+	if endpoint == "" {
+		meta.RemoveLabels(r, v1.LabelEndpoint)
+	} else {
+		meta.AddLabels(r, map[string]string{v1.LabelEndpoint: rollout.Label(endpoint)})
+	}
 }
 
 // changedAt returns the time of a report that is seen for the first time as it is.
