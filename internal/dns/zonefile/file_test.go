@@ -45,6 +45,10 @@ func TestRead(t *testing.T) {
 		"Empty":       {"A file may have no records.", "; none\n", nil},
 		"Flaw":        {"A set has the line of its first flaw.", "w A 192.0.2.1\nw A bad\nw A worse", list{"2: w A flawed"}},
 		"FlawOfName":  {"That may be a line without a type.", "w A 192.0.2.1\nw 192.0.2.2", list{"2: w A flawed", "2: directive=false"}},
+		"GeneratedEscapes": {"They mean what they do on any other line.", `$GENERATE 1-1 w$ TXT "v=DMARC1\; \"a  b\" \\$ \$ \065" x\;\(y\)`,
+			list{`1: w1 TXT "v=DMARC1; \"a  b\" \\1 $ A" "x;(y)"`}},
+		"GeneratedName":    {"So do those of a name.", `$GENERATE 1-1 \119$ A 192.0.2.$`, list{"1: w1 A 192.0.2.1"}},
+		"GeneratedGeneric": {"So does the sign of a generic value.", `$GENERATE 1-1 w$ A \# 4 c000020$`, list{"1: w1 A 192.0.2.1"}},
 		"Directives": {"They may bear on any set.", "$INCLUDE x\n$TTL soon\n$GENERATE 1\n$WORD\n$ORIGIN a..b",
 			list{"1: directive=true", "2: directive=true", "3: directive=true", "4: directive=true", "5: directive=true"}},
 	} {

@@ -13,6 +13,10 @@ const maxGenerate = 1000
 
 var errGenerate = fmt.Errorf("write $GENERATE START-STOP NAME TYPE VALUE, with up to 65536 steps and %d characters", maxGenerate)
 
+// keepEscapes gets a line's escapes through the parser's expansion, which drops all but \$ and \\.
+// It expands only after it has looked for quotes, comments and parentheses, so those become numbers.
+var keepEscapes = strings.NewReplacer(`\$`, `\$`, `\\`, `\\092`, `\"`, `\\034`, `\;`, `\\059`, `\(`, `\\040`, `\)`, `\\041`, `\`, `\\`)
+
 // generate reads a $GENERATE, and returns an error only at a limit. Its names
 // are expanded apart from its values, so that each set that lacks one is known.
 func (z *reader) generate(s statement) error {
@@ -27,8 +31,8 @@ func (z *reader) generate(s statement) error {
 	if len(h.value) == 1 && h.t != dns.TXT {
 		value = strings.Trim(value, `"`) // BIND takes a value of several fields in quotes.
 	}
-	start := strings.Join(s.fields[:3], " ") + " 0 IN "
-	names, values := z.parser(start+"A 192.0.2.1"), z.parser(start+string(h.t)+" "+value)
+	start := keepEscapes.Replace(strings.Join(s.fields[:3], " ")) + " 0 IN "
+	names, values := z.parser(start+"A 192.0.2.1"), z.parser(start+string(h.t)+" "+keepEscapes.Replace(value))
 	made := 0
 	for name, ok := names.Next(); ok; name, ok = names.Next() {
 		e := template
