@@ -177,6 +177,44 @@ func TestUndoBringsBackTheZone(t *testing.T) {
 	}
 }
 
+func TestUndoKeepsWhatIsImmutable(t *testing.T) {
+	type want struct {
+		Name, Zone dnsv1.Name
+		Notes      int
+	}
+	for name, tc := range map[string]struct {
+		reason, args string
+		// reused, if set, is the address of a new Record with the same name.
+		reused string
+		want   want
+	}{
+		"Full":      {"It is spelled as the journal has it.", "name: www.example.com", "", want{"www.example.com", "example.com", 0}},
+		"Relative":  {"The API server would refuse the full name.", "name: www, zone: example.com", "", want{"www", "example.com", 0}},
+		"Apex":      {"It would refuse the zone's name too.", "name: '@', zone: Example.com.", "", want{"@", "Example.com.", 0}},
+		"Unicode":   {"And Punycode.", "name: bücher.example.com", "", want{"bücher.example.com", "example.com", 0}},
+		"OtherName": {"A note says that it must go first.", "name: www.example.com", "name: api.example.com", want{"www.example.com", "example.com", 1}},
+	} {
+		ct.RunDNS(t, name, func(r ct.Rig) {
+			r.Config("access: [{namespaces: [shop]}]")
+			o := r.Record("shop/www", tc.args+", type: A, values: [192.0.2.1]")
+			r.Wait(time.Minute)
+			to := time.Now()
+			r.Patch(o, "spec: {forProvider: {values: [192.0.2.2]}}")
+			r.Wait(time.Minute)
+			if tc.reused != "" {
+				r.Delete(o)
+				r.Wait(time.Minute)
+				r.Record("shop/www", tc.reused+", type: A, values: [192.0.2.1]")
+				r.Wait(time.Minute)
+			}
+
+			w := undo(r, to)
+			p := w.Records[0].ForProvider
+			ct.Equal(r, fmt.Sprint(tc.reason, w.Notes), tc.want, want{p.Name, p.Zone, len(w.Notes)})
+		})
+	}
+}
+
 func TestUndoOfALargeGroup(t *testing.T) {
 	ct.RunDNS(t, "Deleted", func(r ct.Rig) {
 		r.Config("deletionBrake: {enabled: false}, access: [{namespaces: [shop]}]")

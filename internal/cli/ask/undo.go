@@ -54,6 +54,9 @@ func (c *Undo) RunIn(ctx context.Context, kube client.Client, host, namespace st
 			to.entry)
 	}
 	way := wayBack(h, to, s.namespace)
+	if err := s.fitRecords(ctx, &way); err != nil {
+		return err
+	}
 	if err := s.editGroups(ctx, &way); err != nil {
 		return err
 	}
