@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"fmt"
+	"path"
 	"testing"
 	"time"
 
@@ -38,6 +40,9 @@ func TestSelectedClustersAreExpected(t *testing.T) {
 		},
 		"Destinations": {"One Argo CD's hosts stand for no other.", args{[]string{"team/east/a", "team/east/b"}, none}, "TooFewHosts 2 of 2 succeeded" + missing},
 		"TwoEndpoints": {"An object counts once.", args{append(both[:1:1], both...), none}, "RolledOut 2 of 2 succeeded"},
+		"Namesakes": {
+			"So it does on hosts of one name.", args{[]string{"team/east/a", "team/west/a", "team/east/a", "team/west/a"}, none}, "RolledOut 2 of 2 succeeded",
+		},
 		"Stale": {
 			"The state counts before the reports are marked.", args{both, func(_ *Query, i *v1.ClusterInventory) { i.Status.Clusters[1].State = v1.ClusterStale }},
 			"Stale 1 of 2 succeeded, 1 stale",
@@ -59,9 +64,9 @@ func TestSelectedClustersAreExpected(t *testing.T) {
 			i.Status.SetConditions(xpv2.Available().WithObservedGeneration(1))
 			tc.args.edit(&q, i)
 			var reports []*v1.Reconciler
-			for _, id := range tc.args.hosts {
+			for n, id := range tc.args.hosts {
 				r := report(newer, v1.Success)
-				r.Spec.HostID, r.Spec.HostName = id, id
+				r.Name, r.Spec.HostID, r.Spec.HostName = fmt.Sprint(n), id, path.Base(id)
 				r.OwnerReferences = []metav1.OwnerReference{{Kind: v1.ClusterInventoryKind, UID: i.UID, Controller: new(true)}}
 				reports = append(reports, r)
 			}

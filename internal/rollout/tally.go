@@ -97,10 +97,11 @@ func Count(q Query, reports []*v1.Reconciler, inventories Inventories) Tally {
 			t.Expires = expires
 		}
 	}
+	// The ID keeps the reports of one object together where two hosts have the same name.
 	slices.SortFunc(t.Hosts, func(a, b Host) int {
 		x, y := a.Report, b.Report
 		return cmp.Or(cmp.Compare(x.Spec.HostName, y.Spec.HostName), cmp.Compare(x.Spec.ReconcilerName, y.Spec.ReconcilerName),
-			cmp.Compare(x.Name, y.Name), cmp.Compare(x.Namespace, y.Namespace))
+			cmp.Compare(a.ID(), b.ID()), cmp.Compare(x.Name, y.Name), cmp.Compare(x.Namespace, y.Namespace))
 	})
 	t.Hosts = slices.CompactFunc(t.Hosts, sameReconciler)
 	if len(t.Hosts) > MaxReports {
