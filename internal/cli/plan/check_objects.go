@@ -28,7 +28,7 @@ const maxUnparsed = 1000
 // A checker makes one Report.
 type checker struct {
 	Report
-	definitions map[schema.GroupVersionKind]definition
+	definitions servedKinds
 	admitters   map[schema.GroupVersionKind]*admitter
 	seen        map[ownership.Ref]manifest
 
@@ -109,7 +109,7 @@ func (c *checker) take(m manifest, namespace string) bool {
 	kind := m.GroupVersionKind()
 	d, ours := c.definitions[kind]
 	if !ours {
-		if err := c.misnamed(m); err != nil {
+		if err := c.definitions.misnamed(m); err != nil {
 			c.Checked++
 			c.add(err)
 		} else if c.checkObject(m) {
@@ -128,19 +128,6 @@ func (c *checker) take(m manifest, namespace string) bool {
 	}
 	c.add(err)
 	return err == nil
-}
-
-// misnamed returns an error for an unknown kind that is meant to be one of Frontage's.
-func (c *checker) misnamed(m manifest) (err error) {
-	for kind := range c.definitions {
-		if strings.EqualFold(kind.Kind, m.GetKind()) && strings.Contains(m.GetAPIVersion(), "frontage") {
-			return m.errorf("apiVersion", "apiVersion and kind: write %s and %s", kind.GroupVersion(), kind.Kind)
-		}
-		if err == nil && kind.Group == m.GroupVersionKind().Group {
-			err = m.errorf("kind", "kind: %s has no such kind: correct it", m.GetAPIVersion())
-		}
-	}
-	return err
 }
 
 // admit checks a manifest against its schema, and gives it its defaults.

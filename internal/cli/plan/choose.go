@@ -5,11 +5,9 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/frontage-io/frontage/apis"
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns/source/intake"
 	"github.com/frontage-io/frontage/internal/fault"
@@ -26,8 +24,8 @@ func choose(all []manifest, namespace string, asked bool, p *progress) (chosen [
 		return nil, errNoObjects
 	}
 	kinds := append(slices.Clip(plannedKinds), zoneKind)
-	scheme := runtime.NewScheme()
-	if err := apis.AddToScheme(scheme); err != nil {
+	served, err := definitions()
+	if err != nil {
 		return nil, err
 	}
 	skipped, seen := kindCounts{}, map[ownership.Ref]manifest{}
@@ -36,6 +34,9 @@ func choose(all []manifest, namespace string, asked bool, p *progress) (chosen [
 	for _, m := range all {
 		if found.full() {
 			break
+		}
+		if err := served.misnamed(m); err != nil {
+			found = append(found, err)
 		}
 		inMirror := mirrored.Has(providerconfig.Ref{Kind: m.GetKind(), Name: m.GetName()})
 		if taken, err := chooseForSources(m, inMirror, namespace, asked, seen); err != nil && isConfig(m) {
@@ -46,19 +47,14 @@ func choose(all []manifest, namespace string, asked bool, p *progress) (chosen [
 			chosen = append(chosen, m)
 			continue
 		}
-		i := slices.IndexFunc(kinds, func(k schema.GroupVersionKind) bool { return strings.EqualFold(k.Kind, m.GetKind()) })
-		if i < 0 && misspelt(scheme, m.GroupVersionKind()) {
-			found = append(found, m.errorf("kind", "kind: %s has no such kind: correct it", m.GetAPIVersion()))
-		}
-		if i < 0 || !strings.Contains(m.GetAPIVersion(), "frontage") {
+		// One that is misnamed goes on, so that its other mistakes are reported too.
+		named := slices.ContainsFunc(kinds, func(k schema.GroupVersionKind) bool { return strings.EqualFold(k.Kind, m.GetKind()) })
+		if !named || !strings.Contains(m.GetAPIVersion(), "frontage") {
 			skipped.add(m)
 			continue
 		}
-		if kinds[i] == zoneKind {
+		if m.GroupVersionKind() == zoneKind {
 			skipped.add(m) // It only decides where Records go.
-		}
-		if m.GroupVersionKind() != kinds[i] {
-			found = append(found, m.errorf("apiVersion", "apiVersion and kind: write %s and %s", kinds[i].GroupVersion(), kinds[i].Kind))
 		}
 		if err := place(m, namespace, asked, seen); err != nil {
 			found = append(found, err)
@@ -123,11 +119,4 @@ func place(m manifest, namespace string, asked bool, seen map[ownership.Ref]mani
 	}
 	seen[m.ref()] = m
 	return nil
-}
-
-// misspelt reports whether a kind is none of its Frontage group's. Skipping it
-// would pass for a plan without changes.
-func misspelt(scheme *runtime.Scheme, gvk schema.GroupVersionKind) bool {
-	gvk.Kind = strings.TrimPrefix(strings.TrimSuffix(gvk.Kind, "Claim"), "X") // These have no Go types of their own.
-	return gvk.Group != "" && scheme.IsVersionRegistered(gvk.GroupVersion()) && !scheme.Recognizes(gvk)
 }

@@ -2,7 +2,7 @@
 // It runs the API server's validation, the functions and the provider's planning on copies.
 //
 // The files whose names start with check are frontage check alone. It shares with frontage plan the reading of
-// manifests, in files.go, kustomize.go, parse.go and manifest.go, and their validation, in schema.go.
+// manifests, in files.go, kustomize.go, parse.go and manifest.go, and their validation, in definitions.go and schema.go.
 package plan
 
 import (

@@ -191,12 +191,16 @@ func TestMistakes(t *testing.T) {
 		"Namespace":    {rec("a, namespace: other", "name: a"+address), "stdin:3: Record a: metadata.namespace"},
 		"Version":      {strings.Replace(good, "v1alpha1", "v1", 1), "stdin:1: Record first: apiVersion"},
 		"Kind":         {strings.Replace(good, "Record", "Recrod", 1), "stdin:2: Recrod first: kind"},
-		"LineAfterCR":  {strings.ReplaceAll(good+rec("a", "name: a; tll: 5"+address), "\n", "\r"), "stdin:18: Record a"},
-		"Latin1":       {"# gr\xfc\xdf\n" + good, "save it as UTF-8"},
-		"UTF16NoMark":  {"a\x00:\x00", "save it as UTF-8"},
-		"NoObject":     {"just text", "stdin:1: this is no Kubernetes object"},
-		"Empty":        {"# nothing\n", "no objects"},
-		"TooLarge":     {strings.Repeat("#", maxInput+1), "16 MiB"},
+		"ConfigVersion": {strings.Replace(object("ClusterProviderConfig", "default", "sources: [{kind: Ingress}]"), "v1alpha1", "v1", 1),
+			"stdin:1: ClusterProviderConfig default: apiVersion"},
+		"KindAndVersion": {strings.NewReplacer("Record", "Recrod", "v1alpha1", "v1").Replace(good), "stdin:2: Recrod first: kind"},
+		"NoSuchClaim":    {strings.Replace(good, "Record", "RecordClaim", 1), "stdin:2: RecordClaim first: kind"},
+		"LineAfterCR":    {strings.ReplaceAll(good+rec("a", "name: a; tll: 5"+address), "\n", "\r"), "stdin:18: Record a"},
+		"Latin1":         {"# gr\xfc\xdf\n" + good, "save it as UTF-8"},
+		"UTF16NoMark":    {"a\x00:\x00", "save it as UTF-8"},
+		"NoObject":       {"just text", "stdin:1: this is no Kubernetes object"},
+		"Empty":          {"# nothing\n", "no objects"},
+		"TooLarge":       {strings.Repeat("#", maxInput+1), "16 MiB"},
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {

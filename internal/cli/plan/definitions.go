@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/xcrd"
@@ -21,8 +22,27 @@ type definition struct {
 	namespaced bool
 }
 
-var definitions = sync.OnceValues(func() (map[schema.GroupVersionKind]definition, error) {
-	all := map[schema.GroupVersionKind]definition{}
+// servedKinds are all of Frontage's.
+type servedKinds map[schema.GroupVersionKind]definition
+
+// misnamed returns an error for an unknown kind that is meant to be one of Frontage's. Skipping it would pass for having nothing to report.
+func (all servedKinds) misnamed(m manifest) (err error) {
+	if _, served := all[m.GroupVersionKind()]; served {
+		return nil
+	}
+	for kind := range all {
+		if strings.EqualFold(kind.Kind, m.GetKind()) && strings.Contains(m.GetAPIVersion(), "frontage") {
+			return m.errorf("apiVersion", "apiVersion and kind: write %s and %s", kind.GroupVersion(), kind.Kind)
+		}
+		if err == nil && kind.Group == m.GroupVersionKind().Group {
+			err = m.errorf("kind", "kind: %s has no such kind: correct it", m.GetAPIVersion())
+		}
+	}
+	return err
+}
+
+var definitions = sync.OnceValues(func() (servedKinds, error) {
+	all := servedKinds{}
 	return all, fs.WalkDir(packages.Schemas, ".", func(name string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() {
 			return err
