@@ -29,6 +29,8 @@ const MaxRecords = 100
 type Config struct {
 	Ref  providerconfig.Ref
 	Spec *configv1.ProviderConfigSpec
+
+	object configv1.Config
 }
 
 // Configs returns the cluster's configs and those of a namespace, or with "" of every one, in order.
@@ -38,7 +40,7 @@ func Configs(ctx context.Context, kube client.Reader, namespace string) (all []C
 		return nil, err
 	}
 	for _, c := range listed {
-		all = append(all, Config{providerconfig.RefAt(client.ObjectKeyFromObject(c)), c.GetSpec()})
+		all = append(all, Config{providerconfig.RefAt(client.ObjectKeyFromObject(c)), c.GetSpec(), c})
 	}
 	slices.SortFunc(all, func(a, b Config) int { return cmp.Compare(a.Ref.ID(), b.Ref.ID()) })
 	return all, nil
@@ -61,15 +63,7 @@ func (c Config) Judge(r policy.Request) dnsv1.LookupConfig {
 }
 
 // ListedZone returns the zone for a name among those that the config lists, or "".
-func (c Config) ListedZone(name string) string {
-	var zones []string
-	for _, z := range c.Spec.Zones {
-		if zone, err := dns.ParseZone(z.Name); err == nil {
-			zones = append(zones, zone)
-		}
-	}
-	return dns.ZoneFor(zones, name, dns.A)
-}
+func (c Config) ListedZone(name string) string { return policy.ListedZone(c.object, name, dns.A) }
 
 // RecordOf returns how a Record stands.
 func RecordOf(r *dnsv1.Record) dnsv1.LookupRecord {

@@ -19,8 +19,8 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/source/publisher"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
-	"github.com/frontage-io/frontage/internal/lookup"
 	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/policy"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
@@ -81,13 +81,13 @@ func namesOf(objects []*endpoint.Object) sets.Set[string] {
 
 // concerns reports whether a config may have to do with some names or the objects of the plan. It needs no Secret for that.
 func (s *sources) concerns(ref providerconfig.Ref, names sets.Set[string]) bool {
-	config, kinds := lookup.Config{Ref: ref, Spec: s.configs[ref].GetSpec()}, live.KindsOf(s.configs[ref])
+	config, kinds := s.configs[ref], live.KindsOf(s.configs[ref])
 	reads := func(o *endpoint.Object) bool {
 		return o != nil && (ref.Namespace == "" || ref.Namespace == o.Ref.Namespace) && slices.Contains(kinds, configv1.SourceKind(o.Ref.Kind))
 	}
 	before, found := slices.Collect(maps.Values(s.before)), false
 	for name := range names {
-		if config.Spec.Zones == nil || config.ListedZone(name) != "" {
+		if config.GetSpec().Zones == nil || policy.ListedZone(config, name, dns.A) != "" {
 			found = found || slices.ContainsFunc(s.Catalog.At(name), reads) || slices.ContainsFunc(before, reads)
 		}
 	}
