@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/frontage-io/frontage/apis/common"
@@ -118,7 +117,7 @@ func (x *export) recordGroup(name string, records []*dnsv1.Record) *dnsv1.Record
 	g := &dnsv1.RecordGroup{}
 	g.SetGroupVersionKind(dnsv1.GroupVersion.WithKind(dnsv1.RecordGroupKind))
 	g.Namespace, g.Name = x.namespace, name
-	g.ProviderConfigReference = &xpv2.ProviderConfigReference{Kind: x.config.Kind, Name: x.config.Name}
+	g.ProviderConfigReference = new(x.config.Reference())
 	g.ForProvider = dnsv1.RecordGroupParameters{Zone: dnsv1.Name(x.zone), Adopt: common.AdoptIfIdentical}
 	slices.SortStableFunc(records, func(a, b *dnsv1.Record) int {
 		return dns.CompareNames(string(a.ForProvider.Name), string(b.ForProvider.Name))

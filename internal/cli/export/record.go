@@ -10,8 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-
 	"github.com/frontage-io/frontage/apis/common"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
 	"github.com/frontage-io/frontage/internal/dns"
@@ -76,7 +74,7 @@ func (x *export) record(e entry) (*dnsv1.Record, error) {
 	r := &dnsv1.Record{}
 	r.SetGroupVersionKind(dnsv1.GroupVersion.WithKind(dnsv1.RecordKind))
 	r.Namespace, r.Name = x.namespace, recordName(x.prefix, e.RRSet)
-	r.ProviderConfigReference = &xpv2.ProviderConfigReference{Kind: x.config.Kind, Name: x.config.Name}
+	r.ProviderConfigReference = new(x.config.Reference())
 	// The zone keeps glue in the parent where the config lists the child too.
 	r.ForProvider = dnsv1.RecordParameters{Name: dnsv1.Name(e.Name), Zone: dnsv1.Name(x.zone), RecordSet: set}
 	return r, nil
