@@ -61,7 +61,7 @@ type ServiceOrigin struct {
 
 	// Port is a TCP port of the Service, by its number or its name. A rule that gives the name follows a change of the
 	// number. While the Service lacks the port, the rule reports Waiting. A headless Service is called at its
-	// targetPort, and one of type ExternalName need not list its ports.
+	// targetPort; if that is a name, give the pods' number. One of type ExternalName need not list its ports.
 	// +kubebuilder:validation:XIntOrString
 	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self >= 1 && self <= 65535 : size(self) >= 1 && size(self) <= 63",message="must be a number from 1 to 65535, or the name of one of the Service's ports"
 	Port intstr.IntOrString `json:"port"`

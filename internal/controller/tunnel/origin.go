@@ -21,7 +21,8 @@ const plainHTTP = "http"
 // A servicePort is a TCP port at which a Service's DNS name answers.
 type servicePort struct {
 	name, protocol string
-	number         int32
+	// number is 0 where only the pods know it.
+	number int32
 }
 
 func portsOf(s corev1.ServiceSpec) (ports []servicePort) {
@@ -31,8 +32,8 @@ func portsOf(s corev1.ServiceSpec) (ports []servicePort) {
 		}
 		port := servicePort{name: p.Name, number: p.Port}
 		// The name of a headless Service leads straight to its pods.
-		if s.ClusterIP == corev1.ClusterIPNone {
-			port.number = cmp.Or(p.TargetPort.IntVal, p.Port)
+		if s.ClusterIP == corev1.ClusterIPNone && (p.TargetPort.IntVal != 0 || p.TargetPort.StrVal != "") {
+			port.number = p.TargetPort.IntVal
 		}
 		port.protocol = cmp.Or(protocolNamed(ptr.Deref(p.AppProtocol, "")), protocolNamed(p.Name), protocolAt(p.Port))
 		ports = append(ports, port)
@@ -71,15 +72,22 @@ func protocolAt(port int32) string {
 // port returns the port that an origin names.
 func (s *serviceSummary) port(o *v1.ServiceOrigin) (servicePort, error) {
 	var have []string
+	unlisted := s.ExternalName != "" || s.headless && len(s.ports) == 0
 	for _, p := range s.ports {
-		number := strconv.Itoa(int(p.number))
-		if o.Port.String() == number || o.Port.String() == p.name {
+		switch number := strconv.Itoa(int(p.number)); {
+		case p.number == 0 && o.Port.String() == p.name:
+			return servicePort{}, fault.InvalidSpec.Errorf("spec.forProvider.origin.service.port: the Service %s is headless, and so is called at its targetPort, "+
+				"which is a name: give the number at which its pods listen", s.Name)
+		case p.number == 0:
+			unlisted = true
+		case o.Port.String() == number || o.Port.String() == p.name:
 			return p, nil
+		default:
+			have = append(have, strings.TrimSuffix(number+" ("+p.name+")", " ()"))
 		}
-		have = append(have, strings.TrimSuffix(number+" ("+p.name+")", " ()"))
 	}
 	// No proxy stands between, so a port need not be listed.
-	if number := o.Port.IntVal; number != 0 && (s.ExternalName != "" || s.headless && len(s.ports) == 0) {
+	if number := o.Port.IntVal; number != 0 && unlisted {
 		return servicePort{number: number, protocol: protocolAt(number)}, nil
 	}
 	cure := "add it there"

@@ -16,6 +16,7 @@ func TestOriginOfAService(t *testing.T) {
 	const host = "web.platform.svc.cluster.local"
 	// service is "" if there is none, and live is the origin of the rule's entry, if it has one.
 	type args struct{ spec, service, live string }
+	const namedTarget = "clusterIP: None, ports: [{name: ui, port: 80, targetPort: web}]"
 	for name, tc := range map[string]struct {
 		reason string
 		args   args
@@ -31,6 +32,8 @@ func TestOriginOfAService(t *testing.T) {
 		"ByName":      {"A name may give the protocol.", args{spec: "port: 9000", service: "ports: [{name: https-ui, port: 9000}]"}, "https://H:9000"},
 		"AppProtocol": {"This field is made for it.", args{spec: "port: 443", service: "ports: [{name: https, port: 443, appProtocol: HTTP}]"}, "http://H:443"},
 		"Headless":    {"No proxy maps the port.", args{spec: "port: ui", service: "clusterIP: None, ports: [{name: ui, port: 80, targetPort: 81}]"}, "http://H:81"},
+		"PodsPort":    {"Only the pods know its number.", args{spec: "port: 81", service: namedTarget}, "http://H:81"},
+		"PodsName":    {"That is not guessed.", args{spec: "port: ui", service: namedTarget}, "InvalidSpec"},
 		"Alias":       {"It need list no ports.", args{spec: "port: 443", service: "type: ExternalName, externalName: a.test"}, "https://H:443"},
 		"NoService":   {"It cannot work yet.", args{spec: "port: 80"}, "Waiting"},
 		"NoPort":      {"A targetPort is not the Service's.", args{spec: "port: 81", service: "ports: [{port: 80, targetPort: 81}]"}, "Waiting"},

@@ -253,7 +253,7 @@ spec:
                     description: |-
                       Port is a TCP port of the Service, by its number or its name. A rule that gives the name follows a change of the
                       number. While the Service lacks the port, the rule reports Waiting. A headless Service is called at its
-                      targetPort, and one of type ExternalName need not list its ports.
+                      targetPort; if that is a name, give the pods' number. One of type ExternalName need not list its ports.
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: must be a number from 1 to 65535, or the name of one
