@@ -100,7 +100,7 @@ func (p *planner) brakes(ctx context.Context) (tripped []Brake, _ error) {
 }
 
 func (p *planner) judge(ctx context.Context, z *zonesync.Zone, s brake.Settings, deletions []deletion) (Brake, error) {
-	b := Brake{Zone: z.Name(), Config: live.RefText(providerconfig.Ref(s.Config)), Minimum: s.Minimum, Percent: s.Percent}
+	b := Brake{Zone: z.Name(), Config: live.RefText(providerconfig.Ref(s.Config)), Minimum: s.Minimum, Percent: s.Percent, Namespace: s.Config.Namespace}
 	conn, err := p.connect(ctx, providerconfig.Ref(s.Config))
 	if err == nil {
 		err = z.Read(ctx, func(before *dns.Snapshot) { b.Owned = before.Owned(s.OwnerID) })

@@ -276,3 +276,10 @@ Plan: 1 to delete.
 		t.Errorf("-want +got:\n%s", diff)
 	}
 }
+
+func TestTheApprovalOfATeamsConfigNamesItsNamespace(t *testing.T) {
+	got := Brake{Zone: "example.com", Config: "ProviderConfig/dns", Namespace: "shop"}.String()
+	if want := "frontage approve --config ProviderConfig/dns -n shop --zone example.com"; !strings.HasSuffix(got, want) {
+		t.Errorf("the text is %q; want it to end in %q", got, want)
+	}
+}

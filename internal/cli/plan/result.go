@@ -45,6 +45,8 @@ type Brake struct {
 	Percent   int `json:"percent"`
 	// Approved is whether an approval in the config lets them through.
 	Approved bool `json:"approved"`
+	// Namespace is the config's, if it has one.
+	Namespace string `json:"-"`
 }
 
 // A Resource is an object of the files and one of its Records or sets, if it has any.

@@ -67,7 +67,11 @@ func (b Brake) String() string {
 	if b.Approved {
 		return text + "An approval in " + b.Config + " lets them through."
 	}
-	return text + fmt.Sprintf("%d would go on answering until: frontage approve --config %s --zone %s", b.Held, b.Config, b.Zone)
+	config := b.Config
+	if b.Namespace != "" {
+		config += " -n " + b.Namespace
+	}
+	return text + fmt.Sprintf("%d would go on answering until: frontage approve --config %s --zone %s", b.Held, config, b.Zone)
 }
 
 func (r Resource) heading() string {
