@@ -45,6 +45,8 @@ func TestRead(t *testing.T) {
 		"Empty":       {"A file may have no records.", "; none\n", nil},
 		"Flaw":        {"A set has the line of its first flaw.", "w A 192.0.2.1\nw A bad\nw A worse", list{"2: w A flawed"}},
 		"FlawOfName":  {"That may be a line without a type.", "w A 192.0.2.1\nw 192.0.2.2", list{"2: w A flawed", "2: directive=false"}},
+		"International": {"A target is read as a name is.", "bü CNAME bücher.example.\nm MX 1 büro",
+			list{"1: xn--b-eha CNAME xn--bcher-kva.example.", "2: m MX 1 xn--bro-hoa.example.org."}},
 		"GeneratedEscapes": {"They mean what they do on any other line.", `$GENERATE 1-1 w$ TXT "v=DMARC1\; \"a  b\" \\$ \$ \065" x\;\(y\)`,
 			list{`1: w1 TXT "v=DMARC1; \"a  b\" \\1 $ A" "x;(y)"`}},
 		"GeneratedName":    {"So do those of a name.", `$GENERATE 1-1 \119$ A 192.0.2.$`, list{"1: w1 A 192.0.2.1"}},

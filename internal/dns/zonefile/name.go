@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	wire "github.com/miekg/dns"
 
@@ -73,6 +75,21 @@ func canonical(name string) string {
 		return parsed
 	}
 	return fmt.Sprintf("%.300s", strings.ToLower(strings.TrimSuffix(name, ".")))
+}
+
+// punycode returns an international name, relative or not, as DNS has it. One whose end leaves that in doubt stays as it is, and is refused later.
+func punycode(name string) string {
+	if utf8.RuneCountInString(name) == len(name) {
+		return name
+	}
+	parsed, err := dns.ParseName(name)
+	switch last, _ := utf8.DecodeLastRuneInString(name); {
+	case err == nil && last == '.':
+		return parsed + "."
+	case err == nil && (unicode.IsLetter(last) || unicode.IsDigit(last)):
+		return parsed
+	}
+	return name
 }
 
 var escape = regexp.MustCompile(`(?s)\\(\d{1,3}|.|$)`)

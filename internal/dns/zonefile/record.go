@@ -126,6 +126,9 @@ func (z *reader) fill(e *Entry, s statement, h header) error {
 		e.Values[0].Text, err = dns.ParseValue(h.t, strings.Join(h.value, " "))
 		return err
 	}
+	if last := len(h.value) - 1; endsInName(h.t) {
+		h.value[last] = punycode(h.value[last])
+	}
 	if text, ok := plainValue(h.t, h.value, z.origin); ok {
 		e.Values[0].Text = text
 		return nil
@@ -173,11 +176,14 @@ func (z *reader) checkValue(h header) error {
 		return errEscape
 	}
 	target := h.value[len(h.value)-1]
-	named := slices.Contains([]dns.Type{dns.ALIAS, dns.CNAME, dns.MX, dns.NS, dns.PTR, dns.SRV, dns.DNAME, dns.NAPTR}, h.t)
-	if z.dotless && named && z.origin != "." && strings.Contains(target, ".") && !wire.IsFqdn(target) {
+	if z.dotless && endsInName(h.t) && z.origin != "." && strings.Contains(target, ".") && !wire.IsFqdn(target) {
 		return fmt.Errorf("the tool that wrote this file may mean %.100q as a full name or as a relative one: write it in full, with a final dot", target)
 	}
 	return nil
+}
+
+func endsInName(t dns.Type) bool {
+	return slices.Contains([]dns.Type{dns.ALIAS, dns.CNAME, dns.MX, dns.NS, dns.PTR, dns.SRV, dns.DNAME, dns.NAPTR}, t)
 }
 
 // parser leaves $INCLUDE off, as is the default.
