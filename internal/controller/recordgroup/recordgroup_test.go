@@ -227,6 +227,19 @@ func TestWhatIsThere(t *testing.T) {
 	}
 }
 
+func TestATTLOfOneInAFile(t *testing.T) {
+	for name, tc := range map[string]struct{ reason, title, want string }{
+		"Cloudflare": {"Its export means automatic.", ";; Domain:     example.com.\n", "create www.example.com A as 192.0.2.1 (TTL 300)"},
+		"Other":      {"Any other file means one second.", "", "create www.example.com A as 192.0.2.1 (TTL 1)"},
+	} {
+		ct.RunDNS(t, name, func(r ct.Rig) {
+			r.Config(ct.Open)
+			r.Group("team/all", file(tc.title+"www.example.com. 1 IN A 192.0.2.1\n"))
+			ct.Equal(r, tc.reason, []string{tc.want}, r.Vendor.Writes())
+		})
+	}
+}
+
 func TestAdoptsOnceForEachEdit(t *testing.T) {
 	ct.RunDNS(t, "Stranger", func(r ct.Rig) {
 		r.Config(ct.Open)

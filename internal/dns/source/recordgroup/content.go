@@ -40,6 +40,8 @@ type entry struct {
 	Place
 	// next is the following entry at the name, or 0.
 	next int32
+	// automatic is whether the TTL stands for Cloudflare's "automatic", and not for one second.
+	automatic bool
 }
 
 func (e *entry) key() dns.RRSet {

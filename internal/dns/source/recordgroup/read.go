@@ -92,13 +92,13 @@ func (c *Content) addFile(file zonefile.File, err error) {
 	}
 	for _, set := range file.Entries {
 		if !dns.Reserved(set.Name) && (set.Name != c.Zone || set.Type != dns.NS) {
-			c.addLines(set)
+			c.addLines(set, file.FromCloudflare)
 		}
 	}
 }
 
-func (c *Content) addLines(set zonefile.Entry) {
-	e := entry{name: set.Name, typ: set.Type, Place: Place{inFile, int32(set.Line)}}
+func (c *Content) addLines(set zonefile.Entry, fromCloudflare bool) {
+	e := entry{name: set.Name, typ: set.Type, Place: Place{inFile, int32(set.Line)}, automatic: fromCloudflare && set.TTL == dns.AutoTTL}
 	_, badName := dns.ParseName(set.Name)
 	_, badType := dns.ParseType(string(set.Type))
 	if badName == nil && !dns.Covers(c.Zone, set.Name) {

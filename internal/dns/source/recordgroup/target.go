@@ -175,7 +175,11 @@ func specOf(e *entry, marker ownership.Marker, z backend.Zone, config *configv1.
 		set.Type = e.keyIn(z).Type
 		return plan.Spec{Set: set}, e.flaw
 	}
-	return record.SpecFor(set, nil, record.FieldsIn(z, config, e.fields()), z)
+	fields := record.FieldsIn(z, config, e.fields())
+	if e.automatic && !z.Capabilities.Cloudflare {
+		fields.TTL = nil
+	}
+	return record.SpecFor(set, nil, fields, z)
 }
 
 // at returns what is common to the Desired at a name.
