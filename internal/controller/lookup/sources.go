@@ -103,7 +103,7 @@ func (a *asker) problemsOf(config lookup.Config, zone string, s publisher.Standi
 	case policy.ReadOnly(config.Spec):
 		problem = policy.HeldWrite(config.Ref, "write "+set.String())
 	default:
-		problem, waiting = cmp.Or(a.Sources.Rejection(config.Ref, zone, set.Name), problem), fault.Waiting.Errorf("%s is not written yet", set)
+		problem, waiting = cmp.Or(a.Sources.Rejection(config.Ref, zone, set), problem), fault.Waiting.Errorf("%s is not written yet", set)
 	}
 	if problem != nil {
 		return s.ProblemsOf(problem)

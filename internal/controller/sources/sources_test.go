@@ -302,6 +302,22 @@ func TestAVendorThatFails(t *testing.T) {
 	}
 }
 
+func TestTwoRefusedSetsAtANameBackOff(t *testing.T) {
+	ct.RunSources(t, "DualStack", func(r ct.Rig, objects *ct.Objects) {
+		r.Config(config)
+		calls := 0
+		r.Vendor.Gate(func([]dns.Change) error { calls++; return fault.Rejected.Errorf("no") })
+		put(r, objects, ingress("a/x", "www.a", "192.0.2.1", "2001:db8::1"))
+		r.Wait(ct.Poll)
+		if calls > 6 {
+			r.Errorf("%d writes within a poll; want no more than 3 for each set", calls)
+		}
+		r.Vendor.Gate(nil)
+		r.Wait(3 * ct.Poll)
+		ct.Equal(r, "in the end", "www.a A 192.0.2.1|www.a AAAA 2001:db8::1", contents(r))
+	})
+}
+
 func TestAChildZone(t *testing.T) {
 	ct.RunSources(t, "Copy", func(r ct.Rig, objects *ct.Objects) {
 		r.Config(config)

@@ -3,14 +3,21 @@ package sources
 import (
 	"time"
 
+	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/zonesync"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
-// Rejection returns why the vendor has refused the last write at a name for a config's sources, or nil.
-func (c *Controller) Rejection(config providerconfig.Ref, zone, name string) (err error) {
-	c.with(item{config, zone}, func(_ *configState, z *zoneState) { err = z.rejected[name].Err })
+// Rejection returns why the vendor has refused the last write of a set for a config's sources, or nil.
+func (c *Controller) Rejection(config providerconfig.Ref, zone string, set dns.RRSet) (err error) {
+	c.with(item{config, zone}, func(_ *configState, z *zoneState) {
+		for w, r := range z.rejected[set.Name] {
+			if w.Type == set.Type && w.ID == set.ID {
+				err = r.Err
+			}
+		}
+	})
 	return err
 }
 
@@ -19,35 +26,37 @@ func (c *Controller) submit(it item, zone *zonesync.Zone, q zonesync.Request) (r
 	send := false
 	c.with(it, func(_ *configState, z *zoneState) {
 		_, queued := z.queued[q]
-		held := z.rejected[q.Name]
-		if held.request == q {
-			refusal = held.Err
-		}
-		if send = !queued && (refusal == nil || !held.Holds()); send {
+		held := z.rejected[q.Name][write{q, zone}]
+		refusal = held.Err
+		if send = !queued && !held.Holds(); send {
 			z.queued[q] = struct{}{}
 		}
 	})
 	if send {
 		zone.SubmitAll([]zonesync.Request{q}, func(q zonesync.Request, err error) {
-			c.with(it, func(_ *configState, z *zoneState) { c.ended(it, z, q, err) })
+			c.with(it, func(_ *configState, z *zoneState) { c.ended(it, z, write{q, zone}, err) })
 		})
 	}
 	return refusal
 }
 
 // ended has a name looked at again after its write: at once, or later if the vendor has failed. It needs the lock.
-func (c *Controller) ended(it item, z *zoneState, q zonesync.Request, err error) {
-	delete(z.queued, q)
+func (c *Controller) ended(it item, z *zoneState, w write, err error) {
+	delete(z.queued, w.Request)
 	switch class := fault.ClassOf(err); {
 	case err == nil, class == fault.DeletionHeld:
 		z.failures = 0
+		delete(z.rejected[w.Name], w)
 	case class == fault.Rejected, class == fault.Stale:
-		z.rejected[q.Name] = rejection{z.rejected[q.Name].Again(err, c.env.PollInterval), q}
+		if z.rejected[w.Name] == nil {
+			z.rejected[w.Name] = map[write]zonesync.Rejection{}
+		}
+		z.rejected[w.Name][w] = z.rejected[w.Name][w].Again(err, c.env.PollInterval)
 	default:
-		c.retryLater(it, z, q.Name, err)
+		c.retryLater(it, z, w.Name, err)
 		return
 	}
-	c.lookAgain(it, z, q.Name)
+	c.lookAgain(it, z, w.Name)
 }
 
 func (c *Controller) retryLater(it item, z *zoneState, name string, err error) {

@@ -32,18 +32,20 @@ type zoneState struct {
 	failures int
 
 	queued   map[zonesync.Request]struct{}
-	rejected map[string]rejection
+	rejected map[string]map[write]zonesync.Rejection
 	problems map[string][]publisher.Problem
 }
 
-type rejection struct {
-	zonesync.Rejection
-	request zonesync.Request
+// A write is a request to a zone, or to its mirror.
+type write struct {
+	zonesync.Request
+	to *zonesync.Zone
 }
 
 func newZoneState() *zoneState {
 	return &zoneState{
-		dirty: map[string]struct{}{}, queued: map[zonesync.Request]struct{}{}, rejected: map[string]rejection{}, problems: map[string][]publisher.Problem{},
+		dirty: map[string]struct{}{}, queued: map[zonesync.Request]struct{}{},
+		rejected: map[string]map[write]zonesync.Rejection{}, problems: map[string][]publisher.Problem{},
 	}
 }
 
