@@ -140,7 +140,7 @@ func (b *Backend) lookUp(ctx context.Context, z backend.Zone, sets []dns.RRSet) 
 	for _, s := range sets {
 		out, err := b.client.ListResourceRecordSets(ctx, &sdk.ListResourceRecordSetsInput{
 			HostedZoneId: &z.ID, MaxItems: aws.Int32(1),
-			StartRecordName: aws.String(encodeName(s.Name)), StartRecordType: types.RRType(s.Type), StartRecordIdentifier: optional(s.ID),
+			StartRecordName: aws.String(encodeName(s.Name)), StartRecordType: types.RRType(s.Type.Mnemonic()), StartRecordIdentifier: optional(s.ID),
 		})
 		if err != nil {
 			return nil, cause(err)

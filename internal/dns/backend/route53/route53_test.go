@@ -15,6 +15,7 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/dns/backend/conformance"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/test/simulator"
 	route53sim "github.com/frontage-io/frontage/test/simulator/route53"
 )
@@ -122,6 +123,18 @@ func TestUpdateIsConditional(t *testing.T) {
 			f.upsertByHand(tc.args)
 			f.expect(tc.reason, f.apply(update), tc.want)
 		})
+	}
+}
+
+// A set that stays as it is gets read before the write, and Route 53 knows no type by its number.
+func TestAnSPFSetIsAdoptedAsItIs(t *testing.T) {
+	f := start(t, route53sim.Options{})
+	f.upsertByHand(plain("example.com.", "SPF", `"v=spf1 -all"`))
+	d := f.desire("example.com", dns.SPF, "v=spf1 -all")
+	d.Owner.Adopt = ownership.IfIdentical
+	f.must(f.apply(f.plan(d)))
+	if _, held := d.Held(f.snapshot()); !held {
+		t.Errorf("%s has not been adopted", d.Set)
 	}
 }
 
