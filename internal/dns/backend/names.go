@@ -25,6 +25,20 @@ func Undotted(host string) string {
 	return strings.TrimSuffix(host, ".")
 }
 
+// ObservedUndotted is dns.Observed for a vendor that may list a target without its final dot.
+// One of a single label, such as localhost, would otherwise pass for a relative name.
+func ObservedUndotted(t dns.Type, text string) string {
+	switch t {
+	case dns.CNAME, dns.ALIAS, dns.DNAME, dns.NS, dns.PTR, dns.MX, dns.SRV, dns.HTTPS, dns.SVCB:
+		_, rest := dns.Fields(t, text)
+		host, _, _ := strings.Cut(rest, " ")
+		if _, err := dns.ParseName(host); err == nil && !strings.Contains(host, ".") {
+			text = strings.TrimSuffix(text, rest) + host + "." + strings.TrimPrefix(rest, host)
+		}
+	}
+	return dns.Observed(t, text)
+}
+
 // IsReverse reports whether a zone is for reverse lookups.
 func IsReverse(zone string) bool {
 	return dns.Covers("in-addr.arpa", zone) || dns.Covers("ip6.arpa", zone)

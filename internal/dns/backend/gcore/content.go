@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
 )
 
 // content is the fields of one record: numbers, strings, and for each
@@ -125,5 +126,5 @@ func (c content) values(t dns.Type) []dns.Value {
 	case t == dns.CAA && len(fields) == 3:
 		fields[2] = dns.QuoteTXT(fields[2])
 	}
-	return []dns.Value{{Text: dns.Observed(t, strings.Join(fields, " "))}}
+	return []dns.Value{{Text: backend.ObservedUndotted(t, strings.Join(fields, " "))}}
 }

@@ -55,7 +55,7 @@ func toSet(zone string, r resource[record]) dns.RRSet {
 	if prioritised(t) {
 		text = fmt.Sprint(ptr.Deref(p.Priority, 0), " ", text)
 	}
-	v := dns.Value{ID: r.ID, Text: dns.Observed(t, text), Disabled: off(p.Enabled) || r.Metadata.State == failed}
+	v := dns.Value{ID: r.ID, Text: backend.ObservedUndotted(t, text), Disabled: off(p.Enabled) || r.Metadata.State == failed}
 	return dns.RRSet{Name: name, Type: t, TTL: p.TTL, Values: []dns.Value{v}, Inconsistent: v.Disabled}
 }
 

@@ -8,6 +8,7 @@ import (
 	wire "github.com/miekg/dns"
 
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
 )
 
 var (
@@ -45,5 +46,5 @@ func fromTarget(t dns.Type, target string) string {
 	if t != dns.TXT && strings.HasSuffix(target, " ") {
 		target += "." // The last field was the root, and has been taken for a final dot.
 	}
-	return dns.Observed(t, target)
+	return backend.ObservedUndotted(t, target)
 }
