@@ -40,6 +40,8 @@ func TestExternalDNSKeysAndSecrets(t *testing.T) {
 		}
 		return e
 	}
+	named := holding("type: aws", "aws_credentials", "[default]\n")
+	named.spec = "baseDomain: b.a.example, provider: {type: aws, credentials: {name: dns, key: aws_credentials}}"
 	lower, starts := instanceOutcome{"Creating", "", "--rfc2136-tsig-keyname=team-key"}, instanceOutcome{"Creating", "", ""}
 	refused := func(says string) instanceOutcome { return instanceOutcome{"InvalidSpec", says, "none"} }
 	runInstanceCases(t, []string{"rfc2136-tsig-keyname"}, map[string]instanceCase{
@@ -51,6 +53,7 @@ func TestExternalDNSKeysAndSecrets(t *testing.T) {
 		"UTF16":     {"A shell wrote it.", holding("type: cloudflare", "token", "\xff\xfet\x00"), refused("UTF-16")},
 		"FileBOM":   {"JSON may have none.", holding("type: azure", "azure.json", "\uFEFF{}"), refused("byte order mark")},
 		"File":      {"A file ends in a line break.", holding("type: aws", "credentials", "[default]\n"), starts},
+		"NamedFile": {"So does one whose key starts like those of a key pair.", named, starts},
 		"Trimmed":   {"external-dns trims this token.", holding("type: cloudflare", "token", "t\n"), starts},
 		"Header":    {"This one goes into a header as it is.", holding("type: ionos", "api-key", "t\n"), refused("line break")},
 		"KeyPair": {

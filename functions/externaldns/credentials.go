@@ -75,7 +75,7 @@ func (in *instance) requireCredentials(s *step.Step, salt types.UID) (credential
 	if in.Provider.Type == aws && ref.Key == "" {
 		c.env = awsKeyPair(ref.Name, has)
 		if c.env != nil {
-			return c, in.checkValues(secret, c.env[0].ValueFrom.SecretKeyRef.Key, c.env[1].ValueFrom.SecretKeyRef.Key), nil
+			return c, in.checkValues(secret, false, c.env[0].ValueFrom.SecretKeyRef.Key, c.env[1].ValueFrom.SecretKeyRef.Key), nil
 		}
 	}
 	key := cmp.Or(ref.Key, p.key)
@@ -87,26 +87,25 @@ func (in *instance) requireCredentials(s *step.Step, salt types.UID) (credential
 		return c, step.Problemf(fault.Waiting, "the Secret %s has nothing under the key %s: add it, or set spec.provider.credentials.key", ref.Name, key), nil
 	case !p.file:
 		c.env = []corev1.EnvVar{workload.FromSecret(p.env, ref.Name, key)}
-		return c, in.checkValues(secret, key), nil
+		return c, in.checkValues(secret, p.file, key), nil
 	case p.env != "":
 		c.env = []corev1.EnvVar{{Name: p.env, Value: credentialsDir + "/" + p.key}}
 	}
 	c.volume = &corev1.SecretVolumeSource{SecretName: ref.Name, Items: []corev1.KeyToPath{{Key: key, Path: p.key}}}
-	return c, in.checkValues(secret, key), nil
+	return c, in.checkValues(secret, p.file, key), nil
 }
 
-// checkValues refuses a credential that an editor or a shell has damaged. The pod reads it as it is.
-func (in *instance) checkValues(secret *corev1.Secret, keys ...string) *step.Problem {
+// checkValues refuses a credential that an editor or a shell has damaged. The pod reads it as it is, from a file or a variable.
+func (in *instance) checkValues(secret *corev1.Secret, isFile bool, keys ...string) *step.Problem {
 	for _, key := range keys {
-		if damage := in.damage(string(secret.Data[key]), key); damage != "" {
+		if damage := in.damage(string(secret.Data[key]), isFile); damage != "" {
 			return invalid("the key %s of the Secret %s %s", key, in.Provider.Credentials.Name, damage)
 		}
 	}
 	return nil
 }
 
-func (in *instance) damage(value, key string) string {
-	isFile := providers[in.Provider.Type].file && !strings.HasPrefix(strings.ToLower(key), "aws_")
+func (in *instance) damage(value string, isFile bool) string {
 	switch {
 	case !utf8.ValidString(value) || strings.ContainsRune(value, 0):
 		return "is not UTF-8, and may be UTF-16: save it as UTF-8"
