@@ -276,6 +276,14 @@ func TestDNSRecord(t *testing.T) {
 			at: "location: {zone: example.org, private: true}", want: result{"old+", "NoIntegration", false}},
 		"NotWithAPrivateAddress": {cluster: []string{bind, lapsed}, live: map[string]string{"old": ready}, at: "location: {zone: example.org}",
 			values: "10.0.0.1", want: result{"old+", "NoIntegration", false}},
+		"NotWithAnAddressOfAVPN": {cluster: []string{bind, lapsed}, live: map[string]string{"old": ready}, at: "location: {zone: example.org}",
+			values: "192.0.2.1, 100.100.1.1", want: result{"old+", "NoIntegration", false}},
+		"NotWithALinkLocalAddress": {cluster: []string{bind, lapsed}, live: map[string]string{"old": ready}, at: "location: {zone: example.org}",
+			values: "169.254.20.10", want: result{"old+", "NoIntegration", false}},
+		"NotWithAPastedPrivateAddress": {cluster: []string{bind, lapsed}, live: map[string]string{"old": ready}, at: "location: {zone: example.org}",
+			values: `'"10.0.0.1"'`, want: result{"old+", "NoIntegration", false}},
+		"WithAPublicAddress": {cluster: []string{bind, lapsed}, live: map[string]string{"old": ready}, at: "location: {zone: example.org}",
+			values: "192.0.2.1", want: result{"bind old+", "Creating", false}},
 
 		"ChildConflict": {
 			spec: "integrations: ['*']", cluster: []string{bind, cloudflare},

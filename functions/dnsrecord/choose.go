@@ -1,6 +1,7 @@
 package dnsrecord
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 	"strings"
@@ -193,10 +194,18 @@ func (ch chooser) lapsed(in integration) bool {
 func (ch chooser) mayFollow(in integration) bool {
 	r := ch.records[in.key()]
 	at := r.AtProvider.Location
-	return at != nil && !at.Private && len(ch.bestZone()) >= len(at.Zone) && !slices.ContainsFunc(r.ForProvider.Values, func(v string) bool {
-		address, err := netip.ParseAddr(strings.TrimSpace(v))
-		return err == nil && address.IsPrivate()
-	})
+	return at != nil && !at.Private && len(ch.bestZone()) >= len(at.Zone) && !slices.ContainsFunc(r.ForProvider.Values, isPrivateAddress)
+}
+
+// sharedAddresses is the range of carrier-grade NAT (RFC 6598), which clusters and VPNs use too.
+var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")
+
+// isPrivateAddress reads a value as a Record does, and judges it as a source does.
+func isPrivateAddress(value string) bool {
+	v4, _ := dns.ParseValue(dns.A, value)
+	v6, _ := dns.ParseValue(dns.AAAA, value)
+	a, err := netip.ParseAddr(cmp.Or(v4, v6))
+	return err == nil && (a.IsPrivate() || !a.IsGlobalUnicast() || sharedAddresses.Contains(a.Unmap()))
 }
 
 // chooseOne never adds to a live integration, so that a config that appears
