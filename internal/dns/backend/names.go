@@ -14,6 +14,15 @@ func Relative(zone, name string) string {
 	return strings.TrimSuffix(name, "."+zone)
 }
 
+// ObservedName returns the canonical form of a name as a vendor lists it, which may be in Unicode.
+// One that has none must not fail the listing, and only loses its upper case and its final dot.
+func ObservedName(text string) string {
+	if name, err := dns.ParseName(text); err == nil {
+		return name
+	}
+	return strings.ToLower(strings.TrimSuffix(text, "."))
+}
+
 // Dotted completes a host name that the vendor takes for absolute with or without the final dot.
 func Dotted(host string) string { return strings.TrimSuffix(host, ".") + "." }
 

@@ -5,17 +5,12 @@ import (
 	"slices"
 
 	"github.com/frontage-io/frontage/internal/clients/cloudflareapi"
-	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 )
 
 func toZone(z cloudflareapi.Zone) backend.Zone {
-	name, err := dns.ParseZone(z.Name) // Zones come back in Unicode.
-	if err != nil {
-		name = z.Name
-	}
 	return backend.Zone{
-		ID: z.ID, Name: name, NameServers: slices.Sorted(slices.Values(z.NameServers)), Status: z.Status, Created: z.CreatedOn,
+		ID: z.ID, Name: backend.ObservedName(z.Name), NameServers: slices.Sorted(slices.Values(z.NameServers)), Status: z.Status, Created: z.CreatedOn,
 		Settings: backend.ZoneSettings{Paused: z.Paused}, Capabilities: capabilities(z.Plan.LegacyID),
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/frontage-io/frontage/internal/clients/transport"
-	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
@@ -58,10 +57,7 @@ type zone struct {
 }
 
 func (z zone) toZone() backend.Zone {
-	name, err := dns.ParseZone(z.Name)
-	if err != nil {
-		name = canonical(z.Name)
-	}
+	name := backend.ObservedName(z.Name)
 	return backend.Zone{
 		ID: name, Name: name, Status: z.Status, Capabilities: capabilities(backend.IsReverse(name)),
 		Settings: backend.ZoneSettings{Marker: ownership.Marker(decode(z.Meta[markerKey]))},

@@ -5,10 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/frontage-io/frontage/internal/clients/transport"
-	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
@@ -23,11 +21,8 @@ type zone struct {
 func toZone(r resource[zone]) backend.Zone {
 	_, marker := ownership.SplitComment(r.Properties.Description)
 	z := backend.Zone{
-		ID: r.ID, Name: strings.ToLower(r.Properties.ZoneName), NameServers: slices.Sorted(slices.Values(r.Metadata.Nameservers)),
+		ID: r.ID, Name: backend.ObservedName(r.Properties.ZoneName), NameServers: slices.Sorted(slices.Values(r.Metadata.Nameservers)),
 		Status: r.Metadata.State, Created: r.Metadata.CreatedDate, Settings: backend.ZoneSettings{Marker: marker}, Capabilities: capabilities(),
-	}
-	if name, err := dns.ParseZone(z.Name); err == nil {
-		z.Name = name
 	}
 	if off(r.Properties.Enabled) && z.Status != failed {
 		z.Status = "DISABLED"

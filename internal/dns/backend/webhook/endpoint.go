@@ -5,9 +5,9 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/frontage-io/frontage/internal/dns"
+	"github.com/frontage-io/frontage/internal/dns/backend"
 )
 
 // providerSpecific is the routing policy of a set with an identifier or with properties that no spec can have.
@@ -51,11 +51,7 @@ type key struct {
 func keyOf(s dns.RRSet) key { return key{s.Name, s.Type, s.ID} }
 
 func (e endpoint) key() key {
-	name, err := dns.ParseName(e.Name)
-	if err != nil {
-		name = strings.ToLower(strings.TrimSuffix(e.Name, "."))
-	}
-	return key{name, dns.ObservedType(e.Type), e.ID}
+	return key{backend.ObservedName(e.Name), dns.ObservedType(e.Type), e.ID}
 }
 
 func toEndpoint(s dns.RRSet) endpoint {
