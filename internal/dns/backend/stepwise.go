@@ -45,7 +45,7 @@ func Stepwise(ctx context.Context, w SetWriter, z Zone, changes []dns.Change) ([
 			stored = append(stored, *next)
 		}
 	}
-	return stored, nil
+	return NoteDisabled(stored), nil
 }
 
 type steps struct {
@@ -165,7 +165,7 @@ func (s *steps) write(ctx context.Context, old *dns.RRSet, next dns.RRSet) (dns.
 	switch {
 	case len(before.Values) == 0:
 		next, err = s.Put(ctx, nil, next)
-	case before.SameAnswers(next) && before.TTL == next.TTL && !before.Inconsistent:
+	case before.SameAnswers(next) && before.TTL == next.TTL && !before.Inconsistent && !enables(next, before.Values):
 		next = before
 	default:
 		next, err = s.Put(ctx, old, next)

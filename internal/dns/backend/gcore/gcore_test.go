@@ -86,6 +86,13 @@ func TestChangesByHandAreDrift(t *testing.T) {
 	r.Converge(d)
 }
 
+func TestARecordOfOthersStaysDisabled(t *testing.T) {
+	drill.SparesDisabled(t, start, func(r *drill.Rig) {
+		r.ByHand(http.MethodPut, zonePath+"/www.example.com/A",
+			`{"ttl": 300, "resource_records": [{"content": ["192.0.2.1"]}, {"content": ["192.0.2.9"], "enabled": false}]}`)
+	})
+}
+
 func TestCreationSparesASetThatAppeared(t *testing.T) { drill.CreationSpares(t, start) }
 
 func TestRefusals(t *testing.T) {

@@ -47,8 +47,8 @@ func (r rrset) toSet() dns.RRSet {
 		for _, v := range record.Content.values(s.Type) {
 			s.Values = append(s.Values, dns.Value{Text: v.Text, Disabled: disabled})
 		}
-		// One of ours that was disabled is written again.
-		s.Inconsistent = s.Inconsistent || disabled
+		// A companion passes this on to the set that it marks. Other sets are for backend.NoteDisabled.
+		s.Inconsistent = s.Inconsistent || disabled && dns.Reserved(s.Name)
 	}
 	if len(s.Values) == 0 {
 		// It still takes up its name and type, which a set without values would not.
@@ -75,7 +75,7 @@ func (b *Backend) List(ctx context.Context, z backend.Zone) ([]dns.RRSet, error)
 	if len(seen) < len(sets) || p.Total != nil && len(sets) < *p.Total {
 		return nil, transport.Partial(vendor)
 	}
-	return dns.FoldCompanions(sets), nil
+	return backend.NoteDisabled(dns.FoldCompanions(sets)), nil
 }
 
 func (b *Backend) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.RRSet, error) {
@@ -102,7 +102,7 @@ func (w writer) Put(ctx context.Context, old *dns.RRSet, next dns.RRSet) (dns.RR
 	}
 	body := rrset{TTL: next.TTL}
 	for _, v := range next.Values {
-		body.Records = append(body.Records, record{Content: toContent(next.Type, v.Text), Enabled: new(true)})
+		body.Records = append(body.Records, record{Content: toContent(next.Type, v.Text), Enabled: new(!backend.StaysDisabled(next, v))})
 	}
 	reply := rrset{Name: next.Name, Type: string(next.Type)}
 	if err := w.call(ctx, transport.Call{Method: method, Path: w.path(next), Body: body, Reply: &reply}); err != nil {

@@ -72,6 +72,45 @@ func TestDisabledByHandIsDrift(t *testing.T) {
 	r.Converge(d)
 }
 
+func TestADisabledMarkerIsDrift(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	d := r.Want("www", dns.A, "192.0.2.1")
+	r.Converge(d)
+	held, _ := d.Held(r.Snapshot())
+	marker := dns.Companion(held).Values[0]
+	r.ByHand(http.MethodPut, records(r)+"/"+marker.ID,
+		fmt.Sprintf(`{"properties": {"name": "_frontage-a.www", "type": "TXT", "content": %q, "enabled": false}}`, marker.Text))
+	if r.Plan(d).Empty() {
+		t.Error("a disabled marker passes for right")
+	}
+	r.Converge(d)
+}
+
+func TestARecordOfOthersStaysDisabled(t *testing.T) {
+	drill.SparesDisabled(t, start, func(r *drill.Rig) {
+		set, _ := r.Snapshot().Find("www.example.com", dns.A, "")
+		r.ByHand(http.MethodPut, records(r)+"/"+set.Values[1].ID,
+			`{"properties": {"name": "www", "type": "A", "ttl": 300, "content": "192.0.2.9", "enabled": false}}`)
+	})
+}
+
+func TestAFailedRecordOfOthersIsNotDisabled(t *testing.T) {
+	r := drill.New(t, start(t, 0))
+	s, d := r.Vendor.Simulator.(*ionossim.Server), conformance.ByValue(r.Want("www", dns.A, "192.0.2.1"))
+	d.Owner.Adopt = ownership.Always
+	s.SetFailing(d.Set.Name, true)
+	r.ByHand(http.MethodPost, records(r), `{"properties": {"name": "www", "type": "A", "content": "192.0.2.9"}}`)
+	r.Wait(time.Minute)
+	s.SetFailing(d.Set.Name, false)
+	listed := r.ByOwner()
+	err := r.Apply(listed.Whole(plan.Name{}.PlanFor(d, listed).Changes[0]))
+	r.Wait(time.Minute)
+	set, _ := r.Snapshot().Find(d.Set.Name, dns.A, "")
+	if len(set.Values) != 2 || set.Values[1].Disabled {
+		t.Errorf("after %v the zone has %+v; want both records to answer", err, set.Values)
+	}
+}
+
 func TestNewRecordOverwritesNone(t *testing.T) {
 	for reason, before := range map[string]func(*drill.Rig){
 		"an edit gave the ID another value": func(r *drill.Rig) { r.Converge(r.Want("www", dns.A, "192.0.2.2")) },

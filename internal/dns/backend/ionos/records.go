@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,24 +27,24 @@ type record struct {
 // prioritised reports whether a type's first number is a field of its own.
 func prioritised(t dns.Type) bool { return t == dns.MX || t == dns.SRV || t == dns.URI }
 
-func toRecord(zone string, s dns.RRSet, text string) *record {
+func toRecord(zone string, s dns.RRSet, v dns.Value) *record {
 	r := &record{
-		Name: backend.Relative(zone, s.Name), Type: s.Type.Mnemonic(), Content: dns.Spelled(s.Type, text), TTL: s.TTL, Enabled: new(true),
+		Name: backend.Relative(zone, s.Name), Type: s.Type.Mnemonic(), Content: dns.Spelled(s.Type, v.Text), TTL: s.TTL, Enabled: new(!v.Disabled),
 	}
 	if prioritised(s.Type) {
-		first, rest, _ := strings.Cut(text, " ")
+		first, rest, _ := strings.Cut(v.Text, " ")
 		priority, _ := strconv.Atoi(first) // A canonical value has a number here.
 		r.Priority, r.Content = &priority, rest
 	}
 	endsInHost := prioritised(s.Type) || s.Type == dns.CNAME || s.Type == dns.ALIAS || s.Type == dns.NS
-	if endsInHost && !strings.HasSuffix(text, " .") {
+	if endsInHost && !strings.HasSuffix(v.Text, " .") {
 		r.Content = strings.TrimSuffix(r.Content, ".")
 	}
 	return r
 }
 
-// toSet returns one record as a set. A record that gives no answer is Inconsistent,
-// so that one of ours is written again.
+// toSet returns one record as a set. One that has failed is Inconsistent, so that one of ours is written
+// again, and so is a disabled companion. Other disabled records are for backend.NoteDisabled.
 func toSet(zone string, r resource[record]) dns.RRSet {
 	p := r.Properties
 	name, t, text := zone, dns.ObservedType(p.Type), p.Content
@@ -56,7 +55,7 @@ func toSet(zone string, r resource[record]) dns.RRSet {
 		text = fmt.Sprint(ptr.Deref(p.Priority, 0), " ", text)
 	}
 	v := dns.Value{ID: r.ID, Text: backend.ObservedUndotted(t, text), Disabled: off(p.Enabled) || r.Metadata.State == failed}
-	return dns.RRSet{Name: name, Type: t, TTL: p.TTL, Values: []dns.Value{v}, Inconsistent: v.Disabled}
+	return dns.RRSet{Name: name, Type: t, TTL: p.TTL, Values: []dns.Value{v}, Inconsistent: r.Metadata.State == failed || v.Disabled && dns.Reserved(name)}
 }
 
 func (b *Backend) List(ctx context.Context, z backend.Zone) ([]dns.RRSet, error) {
@@ -83,11 +82,14 @@ func (b *Backend) List(ctx context.Context, z backend.Zone) ([]dns.RRSet, error)
 	}
 	sets = dns.Group(sets)
 	for i, s := range sets {
-		if slices.ContainsFunc(s.Values, func(v dns.Value) bool { return broken[v.ID] }) {
-			sets[i].Handle = failed
+		// The Handle has the IDs of the records that have failed.
+		for _, v := range s.Values {
+			if broken[v.ID] {
+				sets[i].Handle += v.ID + " "
+			}
 		}
 	}
-	return dns.FoldCompanions(sets), nil
+	return backend.NoteDisabled(dns.FoldCompanions(sets)), nil
 }
 
 func (b *Backend) Apply(ctx context.Context, z backend.Zone, changes []dns.Change) ([]dns.RRSet, error) {

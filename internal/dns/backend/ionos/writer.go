@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/frontage-io/frontage/internal/clients/transport"
 	"github.com/frontage-io/frontage/internal/dns"
@@ -36,14 +37,16 @@ func diff(old, next dns.RRSet) edit {
 	var missing []dns.Value
 	for _, v := range next.Values {
 		i := slices.IndexFunc(e.remove, func(o dns.Value) bool { return next.Type.Identity(o.Text) == next.Type.Identity(v.Text) })
+		// A record that has failed is listed as disabled, though nobody has chosen that.
+		disabled := backend.StaysDisabled(next, v) && !strings.Contains(old.Handle+next.Handle, v.ID)
 		switch {
 		case i < 0:
-			missing = append(missing, dns.Value{Text: v.Text})
+			missing = append(missing, dns.Value{Text: v.Text, Disabled: disabled})
 			continue
-		case old.TTL == next.TTL && !old.Inconsistent:
+		case old.TTL == next.TTL && !old.Inconsistent && e.remove[i].Disabled == disabled:
 			e.keep = append(e.keep, e.remove[i])
 		default:
-			e.put = append(e.put, dns.Value{Text: v.Text, ID: e.remove[i].ID})
+			e.put = append(e.put, dns.Value{Text: v.Text, ID: e.remove[i].ID, Disabled: disabled})
 		}
 		e.remove = slices.Delete(e.remove, i, i+1)
 	}
@@ -84,7 +87,7 @@ func (w writer) Put(ctx context.Context, old *dns.RRSet, next dns.RRSet) (dns.RR
 		stored.Inconsistent = stored.Inconsistent || s.Inconsistent
 		stored.Values = append(stored.Values, s.Values...)
 		// What has failed once is not taken on trust again.
-		healthy = healthy && r.Metadata.State != failed && (old.Handle != failed || r.Metadata.State == available)
+		healthy = healthy && r.Metadata.State != failed && (old.Handle == "" || r.Metadata.State == available)
 	}
 	if err := w.Remove(ctx, dns.RRSet{Values: e.remove}); err != nil {
 		return next, partly(err, len(e.put) > 0)
@@ -112,7 +115,7 @@ func (w writer) put(ctx context.Context, s dns.RRSet, v dns.Value, siblings []dn
 			return r, err
 		}
 	}
-	return call(ctx, w.api, http.MethodPut, toRecord(w.zone.Name, s, v.Text), "zones", w.zone.ID, "records", v.ID)
+	return call(ctx, w.api, http.MethodPut, toRecord(w.zone.Name, s, v), "zones", w.zone.ID, "records", v.ID)
 }
 
 // newID returns the ID for a new record. It follows from the record, so that a

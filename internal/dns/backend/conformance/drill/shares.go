@@ -49,9 +49,11 @@ func shareCutShort(t *testing.T, start Start) {
 
 func (r *Rig) serve(d plan.Desired) error {
 	r.Helper()
-	return r.Serve(r.ByOwner(), d, func(c dns.Change) ([]dns.RRSet, error) {
-		return conformance.RetryThrottled(r.Clock, func() ([]dns.RRSet, error) { return r.Backend.Apply(r.Context(), r.Zone, []dns.Change{c}) })
-	})
+	return r.Serve(r.ByOwner(), d, r.applyOne)
+}
+
+func (r *Rig) applyOne(c dns.Change) ([]dns.RRSet, error) {
+	return conformance.RetryThrottled(r.Clock, func() ([]dns.RRSet, error) { return r.Backend.Apply(r.Context(), r.Zone, []dns.Change{c}) })
 }
 
 // shareRecovers serves an owner under a fault and then without, and reports whether the fault hit.
@@ -75,4 +77,58 @@ func (r *Rig) shareRecovers(d, neighbour plan.Desired, want []string) bool {
 		r.Errorf("after %v: -want +got:\n%s", err, diff)
 	}
 	return err != nil
+}
+
+// SparesDisabled is for a vendor at which records can be disabled. At www, an owner of values has 192.0.2.1
+// beside a person's 192.0.2.9, which the person then disables. Only an owner that asks for that value may enable it.
+func SparesDisabled(t *testing.T, start Start, disable func(*Rig)) {
+	t.Helper()
+	const ours, theirs, off = "192.0.2.1", "192.0.2.9", "192.0.2.9 disabled"
+	for name, tc := range map[string]struct {
+		values []string
+		ttl    int32
+		want   []string
+	}{
+		"Idle":  {[]string{ours}, 300, []string{ours, off}},
+		"Edit":  {[]string{"192.0.2.2"}, 300, []string{"192.0.2.2", off}},
+		"TTL":   {[]string{ours}, 200, []string{ours, off}},
+		"Leave": {nil, 300, []string{off}},
+		"Claim": {[]string{ours, theirs}, 300, []string{ours, theirs}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := New(t, start(t, 0))
+			byHand := r.Want("www", dns.A, theirs).Set
+			byHand.Marker = ""
+			r.Must(r.Apply(dns.Change{Name: byHand.Name, New: &byHand}))
+			first, d := conformance.ByValue(r.Want("www", dns.A, ours)), conformance.ByValue(r.Want("www", dns.A, tc.values...))
+			first.Owner.Adopt, d.Owner.Adopt, d.Set.TTL = ownership.IfIdentical, ownership.IfIdentical, tc.ttl
+			r.Must(r.serve(first))
+			disable(r)
+
+			written := r.ByOwner()
+			r.Must(r.Serve(written, d, r.applyOne))
+			listed := r.ByOwner()
+			if diff := cmp.Diff(written.At(d.Set.Name), listed.At(d.Set.Name)); diff != "" {
+				t.Errorf("-applied +listed:\n%s", diff)
+			}
+			if again := (plan.Name{}).PlanFor(d, listed); len(again.Changes) > 0 {
+				t.Errorf("a second pass would %s", again.Changes)
+			}
+			set, _ := r.Snapshot().Find(d.Set.Name, dns.A, "")
+			if diff := cmp.Diff(tc.want, states(set)); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+		})
+	}
+}
+
+// states returns the values of a set, and tells which are disabled.
+func states(s dns.RRSet) []string {
+	texts := s.Texts()
+	for i, v := range s.Values {
+		if v.Disabled {
+			texts[i] += " disabled"
+		}
+	}
+	return texts
 }
