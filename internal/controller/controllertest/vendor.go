@@ -185,11 +185,16 @@ func (v *Vendor) Marked() string {
 	defer v.mu.Unlock()
 	var sets []string
 	for s := range v.zones["example.com"].All() {
-		name := cmp.Or(strings.TrimSuffix(strings.TrimSuffix(s.Name, "example.com"), "."), "@")
-		sets = append(sets, fmt.Sprintf("%s %s %s%.*s", name, s.Type, strings.Join(s.Texts(), ","), len(s.Marker), "*"))
+		sets = append(sets, Line(s))
 	}
 	slices.Sort(sets)
 	return strings.Join(sets, "|")
+}
+
+// Line returns one set as Marked does.
+func Line(s dns.RRSet) string {
+	name := cmp.Or(strings.TrimSuffix(strings.TrimSuffix(s.Name, "example.com"), "."), "@")
+	return fmt.Sprintf("%s %s %s%.*s", name, s.Type, strings.Join(s.Texts(), ","), len(s.Marker), "*")
 }
 
 // Writes returns what has been written since it was last called.
