@@ -180,10 +180,17 @@ func (c *churn) disturb(name string) (undo func()) {
 		if resource != nil {
 			note(c.Rig, "%s is paused", resource.GetName())
 			c.hurried().Patch(resource, "metadata: {annotations: {crossplane.io/paused: 'true'}}")
-			return func() { c.hurried().Patch(resource, "metadata: {annotations: {crossplane.io/paused: null}}") }
+			return func() { c.resume(resource) }
 		}
 	}
 	return func() {}
+}
+
+// resume ends a pause. A resource that was deleted before its first reconcile has gone in spite of that.
+func (c *churn) resume(resource ct.Conditioned) {
+	if r := c.hurried(); r.Exists(resource) {
+		r.Patch(resource, "metadata: {annotations: {crossplane.io/paused: null}}")
+	}
 }
 
 func (c *churn) step(i int) {
