@@ -197,15 +197,12 @@ func (ch chooser) mayFollow(in integration) bool {
 	return at != nil && !at.Private && len(ch.bestZone()) >= len(at.Zone) && !slices.ContainsFunc(r.ForProvider.Values, isPrivateAddress)
 }
 
-// sharedAddresses is the range of carrier-grade NAT (RFC 6598), which clusters and VPNs use too.
-var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")
-
-// isPrivateAddress reads a value as a Record does, and judges it as a source does.
+// isPrivateAddress reads a value as a Record does.
 func isPrivateAddress(value string) bool {
 	v4, _ := dns.ParseValue(dns.A, value)
 	v6, _ := dns.ParseValue(dns.AAAA, value)
 	a, err := netip.ParseAddr(cmp.Or(v4, v6))
-	return err == nil && (a.IsPrivate() || !a.IsGlobalUnicast() || sharedAddresses.Contains(a.Unmap()))
+	return err == nil && dns.IsPrivate(a)
 }
 
 // chooseOne never adds to a live integration, so that a config that appears

@@ -34,6 +34,12 @@ func (m Marker) InName(name string) string {
 	return name + NameSeparator + strings.ReplaceAll(strings.TrimPrefix(string(m), Prefix), ":", "-")
 }
 
+// MarkerIn returns the marker in a name, or "".
+func MarkerIn(name string) Marker {
+	_, m := SplitName(name)
+	return m
+}
+
 // SplitName undoes InName for a name that does not itself contain NameSeparator.
 func SplitName(text string) (name string, m Marker) {
 	name, rest, ok := strings.Cut(text, NameSeparator)

@@ -12,6 +12,7 @@ import (
 	"github.com/frontage-io/frontage/internal/clients/cache"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
 )
 
 // errContradicted means that a listing lacks what another call has shown.
@@ -87,7 +88,7 @@ func (pc *planContext) confirm(ctx context.Context, p plan) error {
 // confirmNew makes sure that a collection has no thing of the resource's yet.
 func (pc *planContext) confirmNew(ctx context.Context, collection string) error {
 	names, err := pc.api.Names(ctx, collection)
-	if slices.ContainsFunc(names, func(name string) bool { return pc.owner.Claims(markerIn(name)) }) {
+	if slices.ContainsFunc(names, func(name string) bool { return pc.owner.Claims(ownership.MarkerIn(name)) }) {
 		return pc.contradicted()
 	}
 	return err

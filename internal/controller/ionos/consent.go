@@ -87,7 +87,7 @@ func (c consent) ownerOf(ctx context.Context, kind string, t *ionosapi.Thing) (r
 	all, err := c.env.Find(ctx, kind, idIndex, t.ID)
 	for _, mg := range all {
 		at := mg.(managed).GetObserved()
-		had := markerIn(at.Name)
+		had := ownership.MarkerIn(at.Name)
 		_, holder, _ := had.Parse()
 		same := at.Created == created(t) && (kind != v1.LANKind || at.DatacenterID == c.at.DatacenterID)
 		if same && (marker == "" || marker == had) && holder == ownership.HolderOf(kind, mg.GetNamespace(), mg.GetName()) {

@@ -37,7 +37,7 @@ func (pl sourceRulePlanner) plan(ctx context.Context, r *v1.FirewallRule) (plan,
 	if err := pl.remarkedSources(dc, r.AtProvider.NICID); err != nil {
 		return plan{}, err
 	}
-	have := slices.DeleteFunc(slices.Clone(dc.Rules), func(rule *ionosapi.FirewallRule) bool { return !pl.owner.Claims(markerIn(rule.Name)) })
+	have := slices.DeleteFunc(slices.Clone(dc.Rules), func(rule *ionosapi.FirewallRule) bool { return !pl.owner.Claims(ownership.MarkerIn(rule.Name)) })
 	if pl.deleting {
 		if len(have) == 0 {
 			return plan{}, nil

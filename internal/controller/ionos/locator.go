@@ -104,7 +104,7 @@ func find[T thing](ctx context.Context, loc *locator, all []T) (T, error) {
 	held, _ := ownership.Find(loc.owner, all, loc.at.ID, func(thing T) (string, ownership.Marker) {
 		// A thing that was renamed by hand is still the one that we made.
 		t := thing.Self()
-		if t.ID == loc.at.ID && markerOf(t) == "" && markerIn(loc.at.Name) == loc.marker && created(t) == loc.at.Created {
+		if t.ID == loc.at.ID && markerOf(t) == "" && ownership.MarkerIn(loc.at.Name) == loc.marker && created(t) == loc.at.Created {
 			return t.ID, loc.marker
 		}
 		return t.ID, markerOf(t)

@@ -9,10 +9,10 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
-	"github.com/frontage-io/frontage/apis/common"
 	v1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
 	"github.com/frontage-io/frontage/internal/ownership/object"
 )
 
@@ -37,7 +37,7 @@ func (loc *locator) formerID() string {
 	if loc.at.ID == "" && object.ImportName(loc.mg) == "" {
 		return meta.GetExternalName(loc.mg)
 	}
-	if _, holder, _ := markerIn(loc.at.Name).Parse(); holder == loc.owner.Holder {
+	if _, holder, _ := ownership.MarkerIn(loc.at.Name).Parse(); holder == loc.owner.Holder {
 		return loc.at.ID
 	}
 	return ""
@@ -51,9 +51,7 @@ func (s *subject) clearObserved() {
 // forget gives up the former thing.
 func (loc *locator) forget() error {
 	loc.clearObserved()
-	if object.ImportName(loc.mg) == "" {
-		meta.RemoveAnnotations(loc.mg, meta.AnnotationKeyExternalName, common.AnnotationAssignedExternalName)
-	}
+	object.ForgetName(loc.mg)
 	return errForgotten
 }
 
@@ -118,7 +116,7 @@ func (loc *locator) isFormer(t *ionosapi.Thing) bool {
 
 // remarked decides for a resource whose former thing has not the marker that it would write.
 func (loc *locator) remarked(t *ionosapi.Thing) error {
-	marker, former := markerOf(t), markerIn(loc.at.Name)
+	marker, former := markerOf(t), ownership.MarkerIn(loc.at.Name)
 	owner, holder, _ := marker.Parse()
 	switch {
 	case marker == "":

@@ -13,12 +13,7 @@ import (
 // maxName leaves room for the longest marker in IONOS's 255 characters.
 const maxName = 150
 
-func markerIn(name string) ownership.Marker {
-	_, marker := ownership.SplitName(name)
-	return marker
-}
-
-func markerOf(t *ionosapi.Thing) ownership.Marker { return markerIn(t.Name) }
+func markerOf(t *ionosapi.Thing) ownership.Marker { return ownership.MarkerIn(t.Name) }
 
 // name returns the name that the thing needs, or "" if it has it.
 func (loc *locator) name(spec v1.Named) string {

@@ -180,7 +180,7 @@ func (pl nicPlanner) inOrder(ctx context.Context, server *ionosapi.Server, p *v1
 func (loc *locator) nicOf(all []*ionosapi.NIC, n *v1.NIC) *ionosapi.NIC {
 	holder := ownership.HolderOf(v1.NICKind, n.Namespace, n.Name)
 	return first(all, func(t *ionosapi.NIC) bool {
-		_, h, _ := markerIn(t.Name).Parse()
-		return t.ID == n.AtProvider.ID || h == holder && loc.owner.SameInstallation(markerIn(t.Name))
+		_, h, _ := ownership.MarkerIn(t.Name).Parse()
+		return t.ID == n.AtProvider.ID || h == holder && loc.owner.SameInstallation(ownership.MarkerIn(t.Name))
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/frontage-io/frontage/internal/clients/cache"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
 	"github.com/frontage-io/frontage/internal/fault"
+	"github.com/frontage-io/frontage/internal/ownership"
 )
 
 // A failed request is made again after firstRetry, doubling up to lastRetry.
@@ -20,7 +21,9 @@ import (
 const firstRetry, firstRetryRefused, lastRetry = 10 * time.Second, 30 * time.Second, 10 * time.Minute
 
 // creates reports whether a request makes the resource's thing.
-func (pc *planContext) creates(r ionosapi.Request) bool { return markerIn(r.Name) == pc.marker }
+func (pc *planContext) creates(r ionosapi.Request) bool {
+	return ownership.MarkerIn(r.Name) == pc.marker
+}
 
 // follow brings the resource's request up to date. It reports whether that is
 // still under way, and its action if it has just succeeded.

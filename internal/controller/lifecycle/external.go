@@ -12,7 +12,6 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/frontage-io/frontage/apis/common"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership/object"
 	"github.com/frontage-io/frontage/internal/policy"
@@ -98,8 +97,8 @@ func (p *pass[T]) observe(ctx context.Context, mg T) error {
 		p.refuse(mg, err)
 		return nil
 	}
-	if object.ImportName(mg) == "" && o.ExternalName != "" {
-		meta.AddAnnotations(mg, map[string]string{meta.AnnotationKeyExternalName: o.ExternalName, common.AnnotationAssignedExternalName: o.ExternalName})
+	if o.ExternalName != "" {
+		object.AssignName(mg, o.ExternalName)
 	}
 	setReady(mg, readiness(o, allowed))
 	p.seen, p.due = o, o.Pending != "" && allowed && !o.Busy
@@ -128,8 +127,8 @@ func (p *pass[T]) refuse(mg T, err error) {
 	}
 	setReady(mg, c)
 	// The name is not ours, and a user who sets it must be seen to ask for an import.
-	if fault.ClassOf(err) == fault.Conflict && object.ImportName(mg) == "" {
-		meta.RemoveAnnotations(mg, meta.AnnotationKeyExternalName, common.AnnotationAssignedExternalName)
+	if fault.ClassOf(err) == fault.Conflict {
+		object.ForgetName(mg)
 	}
 	// An error would be retried, and "absent" would be created.
 	p.seen.Busy = true

@@ -17,7 +17,6 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
-	"github.com/frontage-io/frontage/internal/ownership/object"
 )
 
 const (
@@ -71,13 +70,6 @@ func formerID(mg lifecycle.Managed, owner ownership.Owner, inStatus string, mark
 		return ""
 	}
 	return lastID(mg, inStatus)
-}
-
-// forgetID removes the assigned external name of a thing that has been deleted.
-func forgetID(mg lifecycle.Managed) {
-	if object.ImportName(mg) == "" {
-		meta.RemoveAnnotations(mg, meta.AnnotationKeyExternalName, common.AnnotationAssignedExternalName)
-	}
 }
 
 func lost(thing, id, kind string) error {

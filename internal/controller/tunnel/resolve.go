@@ -71,14 +71,9 @@ func withID(id string) func(cloudflareapi.Tunnel) bool {
 	return func(l cloudflareapi.Tunnel) bool { return l.ID == id }
 }
 
-func markerIn(name string) ownership.Marker {
-	_, m := ownership.SplitName(name)
-	return m
-}
-
 // formerID returns the tunnel that the Tunnel has held, under any ownerID.
 func (c *resolvedTunnel) formerID() string {
-	return formerID(c.spec, c.owner, c.spec.AtProvider.ID, markerIn(c.spec.AtProvider.Name))
+	return formerID(c.spec, c.owner, c.spec.AtProvider.ID, ownership.MarkerIn(c.spec.AtProvider.Name))
 }
 
 // pick sets the tunnel that the Tunnel holds or asks for. known is whether the
@@ -93,7 +88,7 @@ func (c *resolvedTunnel) pick(all []cloudflareapi.Tunnel, known bool) error {
 		return i >= 0
 	}
 	var standing ownership.Standing
-	c.live, standing = ownership.Find(c.owner, all, former, func(l cloudflareapi.Tunnel) (string, ownership.Marker) { return l.ID, markerIn(l.Name) })
+	c.live, standing = ownership.Find(c.owner, all, former, func(l cloudflareapi.Tunnel) (string, ownership.Marker) { return l.ID, ownership.MarkerIn(l.Name) })
 	c.held = standing == ownership.Own
 	switch {
 	case c.held && imported != c.live.ID && !meta.WasDeleted(c.spec) && slices.ContainsFunc(all, withID(imported)):
@@ -109,7 +104,7 @@ func (c *resolvedTunnel) pick(all []cloudflareapi.Tunnel, known bool) error {
 	case first(func(l cloudflareapi.Tunnel) bool { return l.Name == name }):
 	default:
 		first(func(l cloudflareapi.Tunnel) bool {
-			return strings.HasPrefix(l.Name, name+ownership.NameSeparator) && c.owner.SameInstallation(markerIn(l.Name))
+			return strings.HasPrefix(l.Name, name+ownership.NameSeparator) && c.owner.SameInstallation(ownership.MarkerIn(l.Name))
 		})
 	}
 	return nil
@@ -118,7 +113,7 @@ func (c *resolvedTunnel) pick(all []cloudflareapi.Tunnel, known bool) error {
 // take decides on a tunnel that is not held. Observing needs the same right as
 // taking over, since it reveals the token.
 func (s *shared) take(ctx context.Context, c resolvedTunnel) error {
-	thing := ownership.Existing{Label: "the tunnel " + c.live.ID, Marker: markerIn(c.live.Name), Identical: true}
+	thing := ownership.Existing{Label: "the tunnel " + c.live.ID, Marker: ownership.MarkerIn(c.live.Name), Identical: true}
 	if err := lifecycle.CanAcquire(ctx, s.env, c.owner, thing); err != nil {
 		return err
 	}

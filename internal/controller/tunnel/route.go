@@ -212,7 +212,7 @@ func (e routes) Observe(ctx context.Context, conn *providerconfig.Connection, r 
 	switch {
 	case !o.Exists:
 		o.Pending = "create the route for " + want.Network
-		forgetID(r)
+		object.ForgetName(r)
 	case !sameRoute(live, want) && !r.OnlyObserves():
 		o.Pending = "update the route for " + live.Network
 	}

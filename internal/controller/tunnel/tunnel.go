@@ -17,6 +17,7 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
+	"github.com/frontage-io/frontage/internal/ownership/object"
 	"github.com/frontage-io/frontage/internal/policy"
 	"github.com/frontage-io/frontage/internal/providerconfig"
 	"github.com/frontage-io/frontage/internal/tunnel"
@@ -51,7 +52,7 @@ func (e tunnels) Observe(ctx context.Context, conn *providerconfig.Connection, t
 	}
 	if c.live.ID == "" {
 		t.AtProvider = v1.TunnelObservation{PendingChange: "create the tunnel " + plainName(t)}
-		forgetID(t)
+		object.ForgetName(t)
 		return lifecycle.Observation{Pending: t.AtProvider.PendingChange}, nil
 	}
 

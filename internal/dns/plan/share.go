@@ -155,7 +155,7 @@ func (d Desired) differsInProxying(s dns.RRSet) bool {
 func (d Desired) mayJoin(z *dns.Snapshot, s dns.RRSet, others []dns.RRSet, joined, adds bool) error {
 	ownerID, _, _ := s.Marker.Parse()
 	listed := slices.Contains(d.Owner.ShareWith, ownerID)
-	// A set that is written as a whole loses what Frontage cannot say, such as that a value is disabled.
+	// A set that is written as a whole loses what Frontage cannot say, such as its routing rules.
 	e := ownership.Existing{Label: s.String(), Marker: s.Marker, Identical: !s.Inconsistent || z.PerRecord(), Empty: len(s.Values) == 0}
 	switch {
 	case s.IsAlias(), s.Vendor.Routing != dns.Routing{} && !joined:

@@ -24,6 +24,20 @@ func ImportName(o metav1.Object) string {
 	return ""
 }
 
+// AssignName gives a resource an external name, unless a user has set one.
+func AssignName(o metav1.Object, name string) {
+	if ImportName(o) == "" {
+		meta.AddAnnotations(o, map[string]string{meta.AnnotationKeyExternalName: name, common.AnnotationAssignedExternalName: name})
+	}
+}
+
+// ForgetName removes the external name, unless a user has set it.
+func ForgetName(o metav1.Object) {
+	if ImportName(o) == "" {
+		meta.RemoveAnnotations(o, meta.AnnotationKeyExternalName, common.AnnotationAssignedExternalName)
+	}
+}
+
 // Ref names a resource as an owner.
 func Ref(kind string, o metav1.Object) ownership.Ref {
 	return ownership.Ref{Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}

@@ -16,14 +16,6 @@ import (
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
-// sharedAddresses is the range of carrier-grade NAT (RFC 6598), which clusters and VPNs use too.
-var sharedAddresses = netip.MustParsePrefix("100.64.0.0/10")
-
-func isPrivate(a netip.Addr) bool {
-	a = a.Unmap()
-	return a.IsPrivate() || !a.IsGlobalUnicast() || sharedAddresses.Contains(a)
-}
-
 // setsOf returns the sets that an endpoint stands for in the zone, as a Record would give them. Beside some, it may return what it has left out.
 func (t *Target) setsOf(e endpoint.Endpoint, private bool) (sets []dnsv1.RecordSet, _ error) {
 	if e.Flaw != nil {
@@ -40,7 +32,7 @@ func (t *Target) setsOf(e endpoint.Endpoint, private bool) (sets []dnsv1.RecordS
 			hosts = append(hosts, target)
 			continue
 		case err != nil:
-		case isPrivate(a) && !private && !t.info.Capabilities.Private:
+		case dns.IsPrivate(a) && !private && !t.info.Capabilities.Private:
 			withheld = append(withheld, target)
 			continue
 		case a.Is4():
