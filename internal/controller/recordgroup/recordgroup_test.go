@@ -253,6 +253,36 @@ func TestAdoptsOnceForEachEdit(t *testing.T) {
 	})
 }
 
+func TestAJoinThatIsNotMadeYetSpendsNoAdoption(t *testing.T) {
+	const joins = "{name: www, type: A, values: [192.0.2.1], ownership: Values, adopt: IfIdentical}"
+	for name, refusal := range map[string]error{"AtOnce": nil, "Refused": fault.Rejected, "Away": fault.Unavailable} {
+		ct.RunDNS(t, name, func(r ct.Rig) {
+			r.Vendor.Put("www.example.com", "192.0.2.9")
+			r.Config(ct.Open)
+			g := r.Group("team/all", records(mail))
+			r.Vendor.Gate(func([]dns.Change) error { return refusal })
+			r.Patch(g, edit(records(mail, joins)))
+			r.Vendor.Gate(nil)
+			r.Wait(3 * ct.Poll)
+			ct.Equal(r, "the zone", "mail A 192.0.2.25|www A 192.0.2.1,192.0.2.9", contents(r))
+		})
+	}
+}
+
+func TestAnAdoptionThatIsForbiddenIsNotSpent(t *testing.T) {
+	for name, sets := range map[string]string{"Alone": records(www), "BesideANewSet": records(www, mail)} {
+		ct.RunDNS(t, name, func(r ct.Rig) {
+			r.Vendor.Put("www.example.com", "192.0.2.1")
+			config := r.Config("access: [{namespaces: [team]}]")
+			g := r.Group("team/all", sets+", adopt: IfIdentical")
+			ct.Equal(r, "at first", []string{"Forbidden www:0"}, problems(r, g))
+			r.Patch(config, "spec: {"+ct.Open+"}")
+			r.Wait(ct.Poll)
+			ct.Equal(r, "once it is allowed", nil, problems(r, g))
+		})
+	}
+}
+
 func TestPolicies(t *testing.T) {
 	const changed = "{name: www, type: A, values: [192.0.2.2]}"
 	for name, tc := range map[string]struct {

@@ -66,7 +66,7 @@ func (t *tally) add(s *recordgroup.Standing) {
 		t.Sets++
 	}
 	t.holds = t.holds || s.Exists
-	t.adopting = t.adopting || s.Adopting || s.Desired.Owner.Adopts() && !s.Exists && errors.Is(s.Refusal, fault.Conflict) && !s.Desired.Owner.Spent
+	t.adopting = t.adopting || needsAdoption(s)
 	switch {
 	case s.Braked():
 		t.Held++
@@ -81,6 +81,14 @@ func (t *tally) add(s *recordgroup.Standing) {
 	if problem != nil {
 		t.fail(s.Problem(problem))
 	}
+}
+
+// needsAdoption reports whether a set has yet to use the group's one adoption. Values need that to join those that were made by hand.
+func needsAdoption(s *recordgroup.Standing) bool {
+	d := &s.Desired
+	joins := d.Sharing == plan.ByValue && len(s.Changes) > 0
+	refused := errors.Is(s.Refusal, fault.Conflict) || errors.Is(s.Refusal, fault.Forbidden)
+	return s.Adopting || d.Owner.Adopts() && !d.Owner.Spent && !s.Exists && (joins || refused)
 }
 
 // queue notes a set's changes as due, or returns why they are not.
