@@ -1,7 +1,6 @@
 package dns_test
 
 import (
-	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -19,8 +18,6 @@ import (
 	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
 	"github.com/frontage-io/frontage/internal/ownership"
 )
-
-var seeds = flag.Uint64("seeds", 40, "how many random histories TestZonesEndAsTheirOwnersSay tries")
 
 // A wish is the one set that is wanted at a name, and the object that asks for it.
 type wish struct {
@@ -60,9 +57,7 @@ type churn struct {
 	groups [2]ownership.Ref
 }
 
-func (c *churn) hurried() ct.Rig {
-	return c.Pausing(oneOf(c.random, 100*time.Millisecond, time.Second, 2*time.Second, 4*time.Second, 15*time.Second))
-}
+func (c *churn) hurried() ct.Rig { return c.Pausing(anyPause(c.random)) }
 
 func (c *churn) names() []string { return slices.Sorted(maps.Keys(c.wishes)) }
 
@@ -194,7 +189,7 @@ func (c *churn) resume(resource ct.Conditioned) {
 }
 
 func (c *churn) step(i int) {
-	c.vendors.set(oneOf(c.random, prompt, prompt, prompt, slow, verySlow, away, refusing, unanswered, late))
+	c.vendors.set(anyWeather(c.random))
 	name := oneOf(c.random, "a", "b", "c")
 	defer c.disturb(name)()
 	switch owner, turn := c.wishes[name].object, c.random.IntN(3) == 0; {
@@ -207,34 +202,13 @@ func (c *churn) step(i int) {
 	}
 }
 
-// settle approves whatever the brake holds, and checks that each zone has what is wished for there, and nothing else.
+// settle checks that each zone has what is wished for there, and nothing else.
 func (c *churn) settle(when string) {
 	c.Helper()
-	c.Wait(2 * ct.Poll)
-	if calls := c.vendors.callsWithin(ct.Poll); calls > 30 {
-		c.Errorf("%s, the last weather still brings %d writes in a poll", when, calls)
-	}
-	c.vendors.set(prompt)
-	for range 8 {
-		var held configv1.HeldDeletionList
-		c.List(&held)
-		for i := range held.Items {
-			if c.Exists(&held.Items[i]) {
-				note(c.Rig, "approved: %v", held.Items[i].Spec.Sets)
-				c.Pausing(0).Patch(&held.Items[i], "spec: {approved: true}")
-			}
-		}
-		c.Wait(ct.Poll)
-	}
+	c.vendors.calm()
 	text := func(v *ct.Vendor) string { return strings.Join(slices.Sorted(maps.Keys(c.lines()[v])), "|") }
 	holds(c.Rig, when, text(c.Vendor), text(c.Second))
-	for ref, o := range c.resources {
-		ct.Equal(c.Rig, fmt.Sprint(when, ", the problem of ", ref), "", (&resource{Rig: c.Rig, object: o}).problem())
-	}
-	for _, o := range c.deleted {
-		ct.Equal(c.Rig, when+", "+o.GetName(), "Gone", c.State(o))
-	}
-	rests(c.Rig)
+	atRest(c.Rig, when, maps.Values(c.resources), c.deleted)
 }
 
 func TestZonesEndAsTheirOwnersSay(t *testing.T) {

@@ -1,16 +1,29 @@
 package dns_test
 
 import (
+	"flag"
+	"iter"
 	"math/rand/v2"
 	"net/http"
 	"sync"
 	"time"
 
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/transport"
 	ct "github.com/frontage-io/frontage/internal/controller/controllertest"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/fault"
 )
+
+var seeds = flag.Uint64("seeds", 40, "how many histories each random search tries")
+
+func anyPause(random *rand.Rand) time.Duration {
+	return oneOf(random, 100*time.Millisecond, time.Second, 2*time.Second, 4*time.Second, 15*time.Second)
+}
+
+func anyWeather(random *rand.Rand) weather {
+	return oneOf(random, prompt, prompt, prompt, slow, verySlow, away, refusing, unanswered, late)
+}
 
 func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
@@ -54,16 +67,46 @@ func (vs *vendors) set(w weather) {
 	vs.weather = w
 }
 
-// callsWithin lets time pass, and returns how many writes were tried in it.
-func (vs *vendors) callsWithin(d time.Duration) int {
-	count := func() int {
-		vs.mu.Lock()
-		defer vs.mu.Unlock()
-		return vs.calls
+func (vs *vendors) tried() int {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	return vs.calls
+}
+
+// calm checks that a weather which lasts brings few writes. It then ends that, and approves whatever the brake holds.
+func (vs *vendors) calm() {
+	r := vs.rig
+	r.Helper()
+	r.Wait(2 * ct.Poll)
+	before := vs.tried()
+	r.Wait(ct.Poll)
+	if calls := vs.tried() - before; calls > 30 {
+		r.Errorf("the last weather still brings %d writes in a poll", calls)
 	}
-	before := count()
-	vs.rig.Wait(d)
-	return count() - before
+	vs.set(prompt)
+	for range 8 {
+		var held configv1.HeldDeletionList
+		r.List(&held)
+		for i := range held.Items {
+			if r.Exists(&held.Items[i]) {
+				note(r, "approved: %v", held.Items[i].Spec.Sets)
+				r.Pausing(0).Patch(&held.Items[i], "spec: {approved: true}")
+			}
+		}
+		r.Wait(ct.Poll)
+	}
+}
+
+// atRest checks that the live resources have no problem, that the deleted ones are gone, and that nothing more is written.
+func atRest(r ct.Rig, when string, live iter.Seq[ct.Conditioned], deleted []ct.Conditioned) {
+	r.Helper()
+	for o := range live {
+		ct.Equal(r, when+", the problem of "+o.GetName(), "", (&resource{Rig: r, object: o}).problem())
+	}
+	for _, o := range deleted {
+		ct.Equal(r, when+", "+o.GetName(), "Gone", r.State(o))
+	}
+	rests(r)
 }
 
 func (vs *vendors) keep(wanted map[*ct.Vendor]map[string]bool) {
