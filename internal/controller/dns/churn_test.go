@@ -29,9 +29,8 @@ type wish struct {
 type layout uint64
 
 const (
-	unused layout = iota
-	// destination has resources move between the two.
-	destination
+	// destination has resources move between the two. With 0, the second has no use.
+	destination layout = iota + 1
 	mirror
 	// passingMirror comes and goes. There are no Ingresses then, which leave their sets at a former mirror.
 	passingMirror
