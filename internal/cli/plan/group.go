@@ -177,7 +177,7 @@ func (p *planner) reconcileGroup(ctx context.Context, conn *providerconfig.Conne
 	if err != nil {
 		return err
 	}
-	t.Locate(ctx, g.RecordGroup)
+	p.groupPlanner().Locate(ctx, g.RecordGroup, t)
 	if len(g.AtProvider.Leftovers) == 0 {
 		return nil
 	}

@@ -113,3 +113,34 @@ func TestALateSetAtANameThatAGroupHasGivenUp(t *testing.T) {
 		})
 	}
 }
+
+func TestAnotherAddressOfOneServerBeforeTheFirstWrite(t *testing.T) {
+	for name, first := range map[string]string{"Conflict": ct.Open, "ReadOnly": ct.Open + ", mode: ReadOnly"} {
+		t.Run(name, func(t *testing.T) {
+			eachResource(t, func(r ct.Rig, o *resource) {
+				if name == "Conflict" {
+					r.Vendor.Put("www.example.com", "192.0.2.9")
+				}
+				r.Config(first)
+				r.Create(&configv1.ClusterProviderConfig{}, "metadata: {name: second}, spec: {ownerID: us, %s, "+
+					"desec: {endpoint: 'https://other.example', tokenSecretRef: {namespace: team, name: vendor, key: token}}}", ct.Open)
+				o.want("A", "192.0.2.1")
+				// Another owner keeps the zone polled at the first address, which so shows the set before its write has ended.
+				r.Record("team/observer", "name: other.example.com, type: A, values: [192.0.2.5]", "managementPolicies: [Observe]")
+				r.Vendor.Gate(func(changes []dns.Change) error {
+					neverUnanswered(r, r.Vendor)
+					r.Vendor.Deliver(changes)
+					time.Sleep(2 * ct.Poll)
+					return fault.Unavailable
+				})
+				r.Patch(o.object, "spec: {"+toSecond+"}")
+				if name == "Conflict" {
+					r.Vendor.Remove("www.example.com")
+				}
+				r.Wait(6 * ct.Poll)
+				holds(r, "the zone", one, "")
+				ct.Equal(r, "the problem", "", o.problem())
+			})
+		})
+	}
+}

@@ -80,7 +80,7 @@ func (e groups) Observe(ctx context.Context, conn *providerconfig.Connection, g 
 	if err := e.Survey(ctx, t, zonesync.Read, sum.add); err != nil {
 		return o, err
 	}
-	o.SaveFirst = t.Locate(ctx, g)
+	o.SaveFirst = e.Locate(ctx, g, t)
 	o.Relocate = relocator(g.AtProvider.Location, g.AtProvider.Mirror)
 	// The old copy of a set goes only once the new one answers.
 	if len(g.AtProvider.Leftovers) > 0 && sum.Pending+sum.Failed == 0 && t.Mirror.Failure() == nil {

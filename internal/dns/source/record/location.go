@@ -114,7 +114,7 @@ func (t Target) Await(r *dnsv1.Record, refusal error) {
 	switch {
 	case t.zone == "" || t.Zone != nil || fault.Failed(refusal):
 	case !written(r):
-		t.moveTo(r, dnsv1.Location{ProviderConfigRef: t.conn.Ref.Reference(), Zone: t.zone, Private: last.Zone == t.zone && last.Private})
+		t.moveTo(r, dnsv1.Location{ProviderConfigRef: t.conn.Ref.Reference(), Zone: t.zone, Private: last.Zone == t.zone && last.Private}, false)
 	case last.ProviderConfigRef == t.conn.Ref.Reference() && t.conn.DNS.Deleted(last.Zone, last.ZoneID):
 		forgetSet(r, last)
 	}
@@ -131,7 +131,7 @@ func (p Planner) Locate(ctx context.Context, r *dnsv1.Record, t Target, held dns
 		last.ZoneID == next.ZoneID && held.Marker != "" && string(held.Marker) == r.AtProvider.Marker && !another:
 		r.AtProvider.Location = &next
 	default:
-		t.moveTo(r, next)
+		t.moveTo(r, next, p.leavesSet(ctx, r, next))
 		p.findCopies(ctx, r, t)
 	}
 	if at := &r.AtProvider; !r.OnlyObserves() {
@@ -139,16 +139,26 @@ func (p Planner) Locate(ctx context.Context, r *dnsv1.Record, t Target, held dns
 	}
 }
 
-func (t Target) moveTo(r *dnsv1.Record, next dnsv1.Location) {
+// leavesSet reports whether a Record may have a set at the location that it is leaving. If its status shows none, it looks:
+// one may have been handed to it, and a leftover without one could be the next location under another address.
+func (p Planner) leavesSet(ctx context.Context, r *dnsv1.Record, next dnsv1.Location) bool {
+	last := LocationOf(r)
+	if r.AtProvider.Marker != "" || r.OnlyObserves() || last.ZoneID == "" || last.ProviderConfigRef == next.ProviderConfigRef {
+		return written(r)
+	}
+	var there FollowUps
+	vacated := p.visit(ctx, &there, p.reach(ctx, r, last))
+	return !vacated && (there.Obstacle == nil || written(r))
+}
+
+func (t Target) moveTo(r *dnsv1.Record, next dnsv1.Location, leavesSet bool) {
 	last, at := LocationOf(r), &r.AtProvider
 	sameConfig := last.ProviderConfigRef == next.ProviderConfigRef
 	if !sameConfig {
 		at.Leftovers, at.FormerZones = append(at.Leftovers, copiesOf(r)...), nil
 	}
-	// One that only waited in a zone may have been handed a set there.
-	waited := !sameConfig && last.ZoneID != "" && !r.OnlyObserves()
 	switch {
-	case !written(r) && !waited:
+	case !leavesSet:
 	case sameConfig && len(last.Zone) < len(next.Zone):
 		at.FormerZones = append(at.FormerZones, last.Zone)
 	case !slices.Contains(at.Leftovers, last):

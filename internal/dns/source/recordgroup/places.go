@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
@@ -31,11 +32,11 @@ func Abandon(g *dnsv1.RecordGroup) {
 }
 
 // Locate notes that a group's sets belong in the target's zone, and reports whether they were elsewhere.
-func (t Target) Locate(ctx context.Context, g *dnsv1.RecordGroup) (moved bool) {
+func (p Planner) Locate(ctx context.Context, g *dnsv1.RecordGroup, t Target) (moved bool) {
 	at := &g.AtProvider
 	last, next := at.Location, record.LocationIn(t.conn.Ref, t.info)
 	moved = last != nil && *last != next
-	if moved && !g.OnlyObserves() && !slices.Contains(at.Leftovers, *last) && !t.sameServer(ctx, *last, next) {
+	if moved && !g.OnlyObserves() && !slices.Contains(at.Leftovers, *last) && !t.sameServer(ctx, *last, next) && p.leavesSets(ctx, g, *last) {
 		at.Leftovers = append(at.Leftovers, *last)
 	}
 	at.Location, at.Leftovers = &next, slices.DeleteFunc(at.Leftovers, func(l dnsv1.Location) bool { return l == next })
@@ -60,6 +61,27 @@ func (t Target) sameServer(ctx context.Context, last, next dnsv1.Location) (same
 		}
 	})
 	return same || err != nil
+}
+
+// leavesSets reports whether a group may have a set at the location that it is leaving. If none is ready,
+// it looks, since a leftover without one could be the next location under another address.
+func (p Planner) leavesSets(ctx context.Context, g *dnsv1.RecordGroup, at dnsv1.Location) (has bool) {
+	if g.AtProvider.Ready > 0 {
+		return true
+	}
+	t, err := p.reach(ctx, g, at)
+	var late time.Time
+	if err == nil {
+		late, err = t.Zone.AwaitLate(ctx, RefOf(g), p.Contents.Of(g).Names()...)
+	}
+	if err == nil {
+		err = t.Zone.Read(ctx, func(s *dns.Snapshot) {
+			for range s.Marked(t.Marker()) {
+				has = true
+			}
+		})
+	}
+	return has || err != nil || !late.IsZero()
 }
 
 // A Leftover is a location that a group is leaving.
