@@ -54,6 +54,26 @@ func TestAMoveThatOvertakesAHandover(t *testing.T) {
 	})
 }
 
+func TestAMoveFromAVendorThatFailedDuringAHandover(t *testing.T) {
+	eachResource(t, func(r ct.Rig, o *resource) {
+		r.Config(ct.Open)
+		r.SecondConfig(ct.Open)
+		former := r.Record("team/former", www)
+		o.want("A", "192.0.2.2")
+		r.Vendor.Gate(func(changes []dns.Change) error {
+			r.Vendor.Deliver(changes)
+			r.Vendor.Gate(nil)
+			r.Vendor.Fail(errAway)
+			return fault.Unavailable.Errorf("no answer")
+		})
+		r.Delete(former)
+		r.Patch(o.object, "spec: {"+toSecond+"}")
+		r.Vendor.Fail(nil)
+		r.Wait(4 * ct.Poll)
+		holds(r, "the zones", "", two)
+	})
+}
+
 // The two vendors give their zones the same ID, as DNS servers do.
 func TestAMoveThatIsTakenBack(t *testing.T) {
 	t.Run("NotYetDeleted", func(t *testing.T) {

@@ -148,7 +148,7 @@ func (p Planner) leavesSet(ctx context.Context, r *dnsv1.Record, next dnsv1.Loca
 	}
 	var there FollowUps
 	vacated := p.visit(ctx, &there, p.reach(ctx, r, last))
-	return !vacated && (there.Obstacle == nil || written(r))
+	return !vacated && (there.Obstacle == nil || !there.Late.IsZero() || written(r))
 }
 
 func (t Target) moveTo(r *dnsv1.Record, next dnsv1.Location, leavesSet bool) {
