@@ -21,8 +21,9 @@ const plainHTTP = "http"
 // A servicePort is a TCP port at which a Service's DNS name answers.
 type servicePort struct {
 	name, protocol string
-	// number is 0 where only the pods know it.
-	number int32
+	number         int32
+	// unsure is whether the pods may listen at another number, which only they know.
+	unsure bool
 }
 
 func portsOf(s corev1.ServiceSpec) (ports []servicePort) {
@@ -32,8 +33,8 @@ func portsOf(s corev1.ServiceSpec) (ports []servicePort) {
 		}
 		port := servicePort{name: p.Name, number: p.Port}
 		// The name of a headless Service leads straight to its pods.
-		if s.ClusterIP == corev1.ClusterIPNone && (p.TargetPort.IntVal != 0 || p.TargetPort.StrVal != "") {
-			port.number = p.TargetPort.IntVal
+		if s.ClusterIP == corev1.ClusterIPNone {
+			port.number, port.unsure = cmp.Or(p.TargetPort.IntVal, p.Port), p.TargetPort.StrVal != ""
 		}
 		port.protocol = cmp.Or(protocolNamed(ptr.Deref(p.AppProtocol, "")), protocolNamed(p.Name), protocolAt(p.Port))
 		ports = append(ports, port)
@@ -74,15 +75,17 @@ func (s *serviceSummary) port(o *v1.ServiceOrigin) (servicePort, error) {
 	var have []string
 	unlisted := s.ExternalName != "" || s.headless && len(s.ports) == 0
 	for _, p := range s.ports {
-		switch number := strconv.Itoa(int(p.number)); {
-		case p.number == 0 && o.Port.String() == p.name:
+		if p.unsure && o.Port.String() == p.name {
 			return servicePort{}, fault.InvalidSpec.Errorf("spec.forProvider.origin.service.port: the Service %s is headless, and so is called at its targetPort, "+
 				"which is a name: give the number at which its pods listen", s.Name)
-		case p.number == 0:
-			unlisted = true
-		case o.Port.String() == number || o.Port.String() == p.name:
+		}
+		number := strconv.Itoa(int(p.number))
+		if o.Port.String() == number || o.Port.String() == p.name {
 			return p, nil
-		default:
+		}
+		if p.unsure {
+			unlisted = true
+		} else {
 			have = append(have, strings.TrimSuffix(number+" ("+p.name+")", " ()"))
 		}
 	}
