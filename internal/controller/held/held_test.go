@@ -231,7 +231,7 @@ func TestAnApprovalUnderReleaseTakesOnlyMarkers(t *testing.T) {
 	})
 }
 
-// A vendor without transactions deletes a set's values first, and its companion and guard after them.
+// A vendor without transactions deletes a set's values first, and its companion after them. A guard may be left without its set too.
 func TestAnApprovedDeletionThatIsCutShortIsFinished(t *testing.T) {
 	guard := dns.RRSet{Name: "a-a0.example.com", Type: dns.TXT, TTL: 300, Values: []dns.Value{
 		{Text: dns.GuardText("us", dns.RRSet{Name: "a0.example.com", Type: dns.A})},
