@@ -48,10 +48,14 @@ func (s *subject) clearObserved() {
 	*s.at = v1.Observed{Request: s.at.Request, UnansweredCreate: s.at.UnansweredCreate}
 }
 
+func (s *subject) giveUpID() {
+	s.clearObserved()
+	object.ForgetName(s.mg)
+}
+
 // forget gives up the former thing.
 func (loc *locator) forget() error {
-	loc.clearObserved()
-	object.ForgetName(loc.mg)
+	loc.giveUpID()
 	return errForgotten
 }
 

@@ -151,3 +151,22 @@ func TestWhatHasTheFormerID(t *testing.T) {
 		})
 	}
 }
+
+func TestAFailedCreateLosesNothing(t *testing.T) {
+	for kind, fields := range map[string]string{"Datacenter": "location: de/fra", "IPBlock": "location: de/fra, size: 1", "Volume": inDC + ", " + emptyVolume} {
+		t.Run(kind, func(t *testing.T) {
+			r := newRig(t)
+			r.made("Datacenter a/dc", "location: de/fra")
+			contract, m := r.sim.Contract(""), r.add(kind+" a/new", "%s", fields)
+			r.must(contract.Configure(ionoscloud.Settings{ShowQueued: new(true)}))
+			r.must(contract.Fail(ionoscloud.Failure{Message: "no capacity"}))
+			contract.Hold(ionoscloud.AllQueues)
+			r.equal("while the request is queued", busy, r.settle(m))
+			r.equal("whether IONOS lists it", true, m.id() != "")
+			contract.Release(ionoscloud.AllQueues)
+			r.step(m)
+			m.SetGeneration(m.GetGeneration() + 1) // An edit ends the pause after a failure.
+			r.equal("after "+m.message, ready, r.settle(m))
+		})
+	}
+}

@@ -35,7 +35,9 @@ func held(err error) (plan, error) {
 	return plan{}, err
 }
 
-func (s *subject) create(w ionosapi.Write) plan { return do("create the "+s.noun(), w) }
+func (s *subject) create(w ionosapi.Write) plan { return do(s.creation(), w) }
+
+func (s *subject) creation() string { return "create the " + s.noun() }
 
 // update returns the plan that sends the properties in a patch, if it has any.
 func update[P any](loc *locator, patch P, write func(P) ionosapi.Write) plan {

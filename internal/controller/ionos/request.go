@@ -34,7 +34,7 @@ func (pc *planContext) follow(ctx context.Context) (busy bool, done string, err 
 	pending, err := pc.pending.Get(ctx, cache.AnyAge)
 	if i := slices.IndexFunc(pending, mine); err == nil && i >= 0 {
 		if !open() {
-			pc.sent(pending[i].ID, "create the "+pc.noun()) // Its reply was lost.
+			pc.sent(pending[i].ID, pc.creation()) // Its reply was lost.
 			pc.arrived()
 		}
 		pending, err = pc.pending.Get(ctx, cache.JustNow)
@@ -51,6 +51,10 @@ func (pc *planContext) follow(ctx context.Context) (busy bool, done string, err 
 	case failure != "":
 		pc.failed(failure, firstRetry, lastRetry)
 		pc.deleteSent = false
+		// IONOS may have listed the thing while its request was queued. It has never been there, so it is not lost.
+		if r.Action == pc.creation() {
+			pc.giveUpID()
+		}
 		return false, "", nil
 	}
 	pc.at.Request = nil
