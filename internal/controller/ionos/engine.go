@@ -26,6 +26,7 @@ const maxPatience = 5 * time.Second
 type engine struct {
 	env    *lifecycle.Env
 	drafts drafts
+	leases *restartLeases
 	kind   string
 }
 
@@ -35,7 +36,7 @@ func (e engine) open(conn *providerconfig.Connection, mg managed) (*planContext,
 		return nil, err
 	}
 	l := &listings{account: a, maxAge: e.env.PollInterval, poll: e.env.PollInterval}
-	return newPlanContext(l, withDrafts{e.env, e.drafts}, e.env.Manager.GetAPIReader(), conn, e.kind, mg), nil
+	return newPlanContext(l, withDrafts{e.env, e.drafts}, e.leases, e.env.Manager.GetAPIReader(), conn, e.kind, mg), nil
 }
 
 // next returns the plan for a resource, with what all kinds have in common.

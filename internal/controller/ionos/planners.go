@@ -23,7 +23,9 @@ type planContext struct {
 	stored lifecycle.Holders
 }
 
-func newPlanContext(l *listings, env withDrafts, secrets client.Reader, conn *providerconfig.Connection, kind string, mg managed) *planContext {
+func newPlanContext(
+	l *listings, env withDrafts, leases *restartLeases, secrets client.Reader, conn *providerconfig.Connection, kind string, mg managed,
+) *planContext {
 	owner := lifecycle.OwnerFor(conn, kind, mg)
 	s := &subject{kind: kind, mg: mg, at: mg.GetObserved(), deleting: meta.WasDeleted(mg), owner: owner, marker: owner.Marker()}
 	s.draft = env.drafts.open(kind, mg)
@@ -33,7 +35,7 @@ func newPlanContext(l *listings, env withDrafts, secrets client.Reader, conn *pr
 	c := consent{subject: s, listings: l, env: env, conn: conn}
 	pc := &planContext{
 		locator:  &locator{subject: s, listings: l, env: env, consent: c},
-		restarts: restartPolicy{listings: l, env: env, owner: owner},
+		restarts: restartPolicy{listings: l, env: env, owner: owner, leases: leases},
 		source:   volumeSource{listings: l, consent: c, secrets: secrets, namespace: mg.GetNamespace()},
 		drafts:   env.drafts,
 		stored:   env.environment,

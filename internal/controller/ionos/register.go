@@ -39,9 +39,9 @@ func Register(ctx context.Context, env *lifecycle.Env) {
 		_, err := a.datacenters.Get(ctx, env.PollInterval)
 		return err
 	})
-	drafts := newDrafts()
+	drafts, leases := newDrafts(), &restartLeases{}
 	for _, kind := range kinds {
-		e := engine{env: env, drafts: drafts, kind: kind}
+		e := engine{env: env, drafts: drafts, leases: leases, kind: kind}
 		lifecycle.Register(ctx, env, lifecycle.Kind[managed]{
 			GVK:      v1.GroupVersion.WithKind(kind),
 			Observer: e, Writer: e, Polled: true, ByHolder: true, Indexes: indexes,

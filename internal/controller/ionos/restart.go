@@ -23,11 +23,9 @@ import (
 // restartLag is how long a restart that has been planned may take to show at IONOS.
 const restartLag = 5 * time.Second
 
-// plannedRestarts belongs to no account, since the Servers of a group may have different credentials.
-var plannedRestarts restartLeases
-
 // restartLeases give each reboot group to one Server for restartLag. After
 // that IONOS shows the restart, so a provider that starts again needs none of them.
+// They belong to no account, since the Servers of a group may have different credentials.
 type restartLeases struct {
 	mu      sync.Mutex
 	byGroup map[types.NamespacedName]restartLease
@@ -61,8 +59,9 @@ func needsRestart(s *ionosapi.Server, hotPlug *bool) bool {
 // A restartPolicy says whether a change may restart a server now.
 type restartPolicy struct {
 	*listings
-	env   environment
-	owner ownership.Owner
+	env    environment
+	owner  ownership.Owner
+	leases *restartLeases
 }
 
 // mayUnplug is mayRestart for taking a volume or a NIC away, which is always allowed while the Server is being deleted.
@@ -102,7 +101,7 @@ func (rp restartPolicy) mayRestart(ctx context.Context, s *ionosapi.Server, allo
 		}
 	}
 	group := types.NamespacedName{Namespace: self.Namespace, Name: self.ForProvider.RebootGroup}
-	if first := plannedRestarts.acquire(group, self.Name, time.Now()); first != self.Name {
+	if first := rp.leases.acquire(group, self.Name, time.Now()); first != self.Name {
 		return awaitTurn(first, change)
 	}
 	return nil

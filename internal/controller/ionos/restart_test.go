@@ -87,7 +87,7 @@ func TestServersTakeTurnsAcrossARestartOfTheProvider(t *testing.T) {
 	r := newRig(t)
 	restartProvider := func() {
 		r.use("first")
-		plannedRestarts = restartLeases{}
+		r.leases = restartLeases{}
 	}
 	restartProvider()
 	dc := r.made("Datacenter a/dc", "location: de/fra")

@@ -48,6 +48,7 @@ type rig struct {
 	url     string
 	account *account
 	drafts  drafts
+	leases  restartLeases
 	conn    *providerconfig.Connection
 	all     []*member
 
@@ -167,7 +168,7 @@ func (r *rig) edit(m *member, forProvider string, args ...any) {
 }
 
 func (r *rig) open(m *member) *planContext {
-	return newPlanContext(&listings{account: r.account, maxAge: time.Hour, poll: time.Hour}, withDrafts{r, r.drafts}, nil, r.conn, m.kind, m.managed)
+	return newPlanContext(&listings{account: r.account, maxAge: time.Hour, poll: time.Hour}, withDrafts{r, r.drafts}, &r.leases, nil, r.conn, m.kind, m.managed)
 }
 
 // poll has everything read again.
