@@ -1,6 +1,8 @@
 package ionos
 
 import (
+	"strings"
+
 	"k8s.io/utils/ptr"
 
 	"github.com/frontage-io/frontage/internal/fault"
@@ -21,6 +23,14 @@ func changedPtr[T comparable](live, want *T) *T {
 	var zero T
 	if want == nil || ptr.Deref(live, zero) == *want {
 		return nil
+	}
+	return want
+}
+
+// changedID is changed for an ID, whose case does not count.
+func changedID(live, want string) string {
+	if strings.EqualFold(live, want) {
+		return ""
 	}
 	return want
 }

@@ -58,8 +58,9 @@ func (pl lanPlanner) plan(ctx context.Context, r *v1.LAN) (plan, error) {
 	ipv6, err := wantedIPv6(p.IPv6CIDRBlock, r.AtProvider.IPv6CIDRBlock)
 	var errs fault.List
 	errs.Add(err)
+	joined := strings.EqualFold(ptr.Deref(p.CrossConnectID, ""), r.AtProvider.CrossConnectID)
 	if id := ptr.Deref(p.CrossConnectID, ""); id != "" {
-		errs.Add(pl.consent.mayJoin(ctx, id, strings.EqualFold(id, r.AtProvider.CrossConnectID)))
+		errs.Add(pl.consent.mayJoin(ctx, id, joined))
 		if ptr.Deref(p.Public, r.AtProvider.Public) {
 			errs.Invalid("spec.forProvider.crossConnectID", "only a private LAN can join a cross connect: remove it, or set public to false")
 		}
@@ -67,8 +68,9 @@ func (pl lanPlanner) plan(ctx context.Context, r *v1.LAN) (plan, error) {
 	if len(errs) > 0 {
 		return plan{}, errs.Err()
 	}
-	patch := ionosapi.LANProperties{
-		Name: pl.name(p.Named), Public: changedPtr(have.Public, p.Public), IPv6: ipv6, CrossConnect: changedPtr(have.CrossConnect, p.CrossConnectID),
+	patch := ionosapi.LANProperties{Name: pl.name(p.Named), Public: changedPtr(have.Public, p.Public), IPv6: ipv6}
+	if !joined {
+		patch.CrossConnect = p.CrossConnectID
 	}
 	if live == nil {
 		patch.Public = new(ptr.Deref(p.Public, false))

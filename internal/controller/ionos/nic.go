@@ -65,11 +65,14 @@ func (pl nicPlanner) plan(ctx context.Context, r *v1.NIC) (plan, error) {
 	if want.LAN == have.LAN && sets.New(want.IPv6IPs...).Equal(sets.New(have.IPv6IPs...)) {
 		want.IPv6IPs, want.IPv6Block = nil, ""
 	}
-	return update(pl.locator, ionosapi.NICProperties{
+	ips, stranded := nextIPs(*at, want.IPs)
+	next := update(pl.locator, ionosapi.NICProperties{
 		IPv6IPs: want.IPv6IPs, IPv6Block: want.IPv6Block,
-		Name: want.Name, LAN: changed(have.LAN, want.LAN), DHCP: changedPtr(have.DHCP, want.DHCP), IPs: nextIPs(*at, want.IPs), VNet: changed(have.VNet, want.VNet),
+		Name: want.Name, LAN: changed(have.LAN, want.LAN), DHCP: changedPtr(have.DHCP, want.DHCP), IPs: ips, VNet: changedID(have.VNet, want.VNet),
 		FirewallActive: changedPtr(have.FirewallActive, want.FirewallActive), FirewallType: changed(cmp.Or(have.FirewallType, "INGRESS"), want.FirewallType),
-	}, live.Patch), nil
+	}, live.Patch)
+	next.hold = cmp.Or(next.hold, stranded)
+	return next, nil
 }
 
 // among returns the addresses of a that are in b.
@@ -83,18 +86,23 @@ func among(a, b []string) (both []string) {
 }
 
 // nextIPs returns a NIC's new list of addresses, or nil if it stays. What DHCP
-// or a failover group has added is no drift.
-func nextIPs(at v1.NICObservation, want []string) []string {
+// or a failover group has added is no drift. A NIC keeps its last address of its
+// own while it is in such a group, or it would take the shared one as its primary.
+func nextIPs(at v1.NICObservation, want []string) ([]string, error) {
 	if len(among(want, at.IPs)) < len(want) {
-		return append(slices.Clone(want), slices.DeleteFunc(slices.Clone(at.FailoverIPs), func(ip string) bool { return slices.Contains(want, ip) })...)
+		return append(slices.Clone(want), slices.DeleteFunc(slices.Clone(at.FailoverIPs), func(ip string) bool { return slices.Contains(want, ip) })...), nil
 	}
 	kept := slices.DeleteFunc(slices.Clone(at.IPs), func(ip string) bool {
 		return slices.Contains(at.AssignedIPs, ip) && !slices.Contains(want, ip) && !slices.Contains(at.FailoverIPs, ip)
 	})
-	if len(kept) == len(at.IPs) {
-		return nil
+	switch {
+	case len(kept) == len(at.IPs):
+		return nil, nil
+	case len(want) == 0 && len(kept) > 0 && len(kept) == len(at.FailoverIPs):
+		return nil, fault.InUse.Errorf("the NIC would have only the failover address %s, and IONOS picks no other beside that: "+
+			"give it an address in spec.forProvider, or take it out of the IPFailover until it has one", kept[0])
 	}
-	return kept
+	return kept, nil
 }
 
 // wantedNIC waits for the LAN, which IONOS would otherwise make, and nobody own.

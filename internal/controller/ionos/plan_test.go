@@ -2,6 +2,7 @@ package ionos
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	v1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
+	"github.com/frontage-io/frontage/internal/fault"
 )
 
 func parse[T any](t *testing.T, text string) *T {
@@ -25,15 +27,19 @@ func TestNextIPs(t *testing.T) {
 	for name, c := range map[string]struct {
 		at         string
 		spec, want []string
+		class      fault.Class
 	}{
 		"DHCPIsNoDrift":          {at: "ips: [dhcp]"},
 		"AddedByOthersIsNoDrift": {at: "ips: [a, other], assignedIPs: [a]", spec: []string{"a"}},
 		"ReservedReplacesDHCP":   {at: "ips: [dhcp, shared], failoverIPs: [shared]", spec: []string{"a"}, want: []string{"a", "shared"}},
 		"DroppedFromSpec":        {at: "ips: [a, b, other], assignedIPs: [a, b]", spec: []string{"a"}, want: []string{"a", "other"}},
 		"LastDroppedFromSpec":    {at: "ips: [a], assignedIPs: [a]", want: []string{}},
+		"LastBesideAShared":      {at: "ips: [a, shared], assignedIPs: [a], failoverIPs: [shared]", class: fault.InUse},
+		"OneOfTwoBesideAShared":  {at: "ips: [a, b, shared], assignedIPs: [a], failoverIPs: [shared]", want: []string{"b", "shared"}},
 	} {
-		if diff := cmp.Diff(c.want, nextIPs(*parse[v1.NICObservation](t, c.at), c.spec)); diff != "" {
-			t.Errorf("%s: -want, +got:\n%s", name, diff)
+		got, err := nextIPs(*parse[v1.NICObservation](t, c.at), c.spec)
+		if diff := cmp.Diff(c.want, got); diff != "" || fault.ClassOf(err) != c.class {
+			t.Errorf("%s: the error is %v, and -want, +got:\n%s", name, err, diff)
 		}
 	}
 }
@@ -110,4 +116,16 @@ func TestPublicKeys(t *testing.T) {
 	if _, err := publicKeys([]byte("-----BEGIN OPENSSH PRIVATE KEY-----")); err == nil {
 		t.Error("a private key would be sent")
 	}
+}
+
+func TestAnIDInAnotherCaseIsNoDrift(t *testing.T) {
+	const id = "5ae1bfbd-05f2-47f5-a736-eaca3dcce41b"
+	r := newRig(t)
+	s := r.stack()
+	lan := r.made("LAN a/private", "%s, crossConnectID: %s", inDC, id)
+	r.edit(s.nic, "vnet: %s", id)
+	r.equal("the NIC", ready, r.settle(s.nic))
+	r.edit(lan, "crossConnectID: %s", strings.ToUpper(id))
+	r.edit(s.nic, "vnet: %s", strings.ToUpper(id))
+	r.expect("A UUID has no case.", ready, lan, s.nic)
 }
