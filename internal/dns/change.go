@@ -121,10 +121,7 @@ func (s *Snapshot) Unmark(set RRSet) Change {
 		}
 	}
 	if len(next.Values) > 0 {
-		c.New = &RRSet{Name: next.Name, Type: next.Type, ID: next.ID, TTL: next.TTL, Vendor: next.Vendor, Part: next.Part}
-		for _, text := range next.Texts() {
-			c.New.Values = append(c.New.Values, Value{Text: text})
-		}
+		c.New = &RRSet{Name: next.Name, Type: next.Type, ID: next.ID, TTL: next.TTL, Vendor: next.Vendor, Part: next.Part, Values: slices.Clone(next.Values)}
 	}
 	return c
 }

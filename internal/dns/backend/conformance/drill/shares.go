@@ -84,6 +84,7 @@ func (r *Rig) shareRecovers(d, neighbour plan.Desired, want []string) bool {
 func SparesDisabled(t *testing.T, start Start, disable func(*Rig)) {
 	t.Helper()
 	const ours, theirs, off = "192.0.2.1", "192.0.2.9", "192.0.2.9 disabled"
+	t.Run("Release", func(t *testing.T) { releaseEnablesNothing(t, start, disable) })
 	for name, tc := range map[string]struct {
 		values []string
 		ttl    int32
@@ -119,6 +120,21 @@ func SparesDisabled(t *testing.T, start Start, disable func(*Rig)) {
 				t.Errorf("-want +got:\n%s", diff)
 			}
 		})
+	}
+}
+
+// releaseEnablesNothing lets go of a set one of whose values has just been disabled.
+func releaseEnablesNothing(t *testing.T, start Start, disable func(*Rig)) {
+	t.Helper()
+	r := New(t, start(t, 0))
+	d := r.Want("www", dns.A, "192.0.2.1", "192.0.2.9")
+	r.Must(r.serve(d))
+	disable(r)
+	d.Intent, d.Releases = plan.Withdraw, true
+	r.Must(r.serve(d))
+	set, _ := r.Snapshot().Find(d.Set.Name, dns.A, "")
+	if diff := cmp.Diff([]string{"192.0.2.1", "192.0.2.9 disabled"}, states(set)); diff != "" || set.Marker != "" {
+		t.Errorf("the marker is %q, and -want +got:\n%s", set.Marker, diff)
 	}
 }
 
