@@ -7,9 +7,11 @@ import (
 	"slices"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
+	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/brake"
 	"github.com/frontage-io/frontage/internal/dns/plan"
@@ -20,6 +22,16 @@ import (
 	"github.com/frontage-io/frontage/internal/lookup"
 	"github.com/frontage-io/frontage/internal/policy"
 )
+
+// awaitObjects waits for the first listing of the sources that may have a name. Before that, their objects would seem to be gone.
+func (a *asker) awaitObjects(ctx context.Context, name string) error {
+	listing := func(c lookup.Config) bool { return a.Sources.Planner.Catalog.Listing(c.Spec.Sources) && c.Allows(a.request(name, "")) }
+	listed := func(context.Context) (bool, error) { return !slices.ContainsFunc(a.configs, listing), nil }
+	if wait.PollUntilContextTimeout(ctx, lifecycle.CacheLag, patience/2, true, listed) != nil {
+		return fmt.Errorf("%w: ask again in a minute", endpoint.ErrListing)
+	}
+	return nil
+}
 
 // objectsAt returns how the objects of sources stand at a name. Of other namespaces, only those count whose config allows the asker the name.
 func (a *asker) objectsAt(ctx context.Context, name string) (states []dnsv1.LookupRecord) {

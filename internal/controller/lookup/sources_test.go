@@ -7,7 +7,9 @@ import (
 	"testing"
 	"time"
 
+	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	ct "github.com/frontage-io/frontage/internal/controller/controllertest"
+	dnscontrollers "github.com/frontage-io/frontage/internal/controller/dns"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/source/endpoint"
@@ -90,4 +92,33 @@ func TestWhyOfSources(t *testing.T) {
 			})
 		})
 	}
+}
+
+// idleWatches leave it to a test to say when a kind has been listed.
+type idleWatches struct{}
+
+func (idleWatches) Want([]configv1.SourceKind)       {}
+func (idleWatches) Missing(configv1.SourceKind) bool { return false }
+
+func TestWhyWaitsForTheObjectsOfSources(t *testing.T) {
+	const name = "www.shared.example.com"
+	catalog := endpoint.NewCatalog()
+	ct.Run(t, func(ctx context.Context, env *lifecycle.Env) {
+		zones, err := dnscontrollers.Register(ctx, env, catalog, idleWatches{})
+		if err != nil {
+			env.Fail(err)
+		}
+		Register(env, zones)
+	}, func(r ct.Rig) {
+		r.Config(access + ", sources: [{kind: Ingress}]")
+		got := ask(r.Pausing(patience), "b", "why: true, name: "+name).Error
+		ct.Equal(r, "while the listing lasts", "the objects of a source are still being listed: ask again in a minute", got)
+
+		time.AfterFunc(3*time.Second, func() {
+			catalog.Put(&endpoint.Object{Ref: ownership.Ref{Kind: "Ingress", Namespace: "a", Name: "web"}, Endpoints: []endpoint.Endpoint{{Name: name}}})
+			catalog.SetState("Ingress", nil)
+		})
+		want := []string{"default true spec.access[1] example.com", "a/web Waiting"}
+		ct.Equal(r, "once it has ended", want, summary(ask(r, "a", "why: true, name: "+name)))
+	})
 }

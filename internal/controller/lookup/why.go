@@ -39,6 +39,9 @@ func (a *asker) statesAt(ctx context.Context, name string) (states []dnsv1.Looku
 
 // why adds the state of a name. It tells of a config only if that allows the name, or an object of the namespace asks it for that.
 func (a *asker) why(ctx context.Context, name string, status *dnsv1.LookupStatus) error {
+	if err := a.awaitObjects(ctx, name); err != nil {
+		return err
+	}
 	records, err := a.statesAt(ctx, name)
 	if err != nil {
 		return err
