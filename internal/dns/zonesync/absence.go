@@ -1,21 +1,14 @@
 package zonesync
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
-	"time"
 
 	"github.com/frontage-io/frontage/internal/clients/cache"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/fault"
-	"github.com/frontage-io/frontage/internal/ownership"
 )
-
-// A write that got no answer is looked out for during latePolls polls, and no longer than maxLate.
-const latePolls, maxLate = 3, time.Minute
 
 type zoneKey struct{ name, id string }
 
@@ -101,85 +94,4 @@ func (z *Zone) list(ctx context.Context, info backend.Zone, last cache.LastFetch
 		return once()
 	}
 	return sets, err
-}
-
-// noteLate is told of jobs whose changes got no answer.
-func (z *Zone) noteLate(jobs []*job) {
-	patience := min(latePolls*z.manager.opts.Poll, maxLate)
-	z.mu.Lock()
-	defer z.mu.Unlock()
-	until, caps := time.Now().Add(patience), z.info.Capabilities
-	for _, j := range jobs {
-		c := j.Work.change
-		if c.New == nil {
-			continue
-		}
-		z.expectLate(c.Name, until)
-		z.lateFor[cmp.Or(j.Work.heir, j.Work.Owner)] = until
-		if caps.Markers == backend.InCompanion && !caps.Atomic {
-			z.expectLate(dns.CompanionName(*c.New), until) // The values would come without it.
-		}
-	}
-}
-
-// keepsLateMarked refuses a change that removes the companion of values that may still arrive, since nobody would own them.
-func (z *Zone) keepsLateMarked(c dns.Change) error {
-	z.mu.RLock()
-	defer z.mu.RUnlock()
-	for _, s := range c.Old {
-		if len(z.late) > 0 && (c.New == nil || !c.New.SameKey(s)) && !z.late[dns.CompanionName(s)].IsZero() {
-			return fault.Unavailable.Errorf("%s may yet apply a write of %s that it did not answer: the set is removed in a minute or two",
-				z.info.Capabilities.Backend, s)
-		}
-	}
-	return nil
-}
-
-// forgetLate is told when a listing began, and returns the names at which it shows all that came late. It needs mu.
-func (z *Zone) forgetLate(began time.Time) (names []string) {
-	maps.DeleteFunc(z.lateFor, func(_ ownership.Ref, until time.Time) bool { return until.Before(began) })
-	for name, until := range z.late {
-		if until.Before(began) {
-			delete(z.late, name)
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// expectLate needs mu.
-func (z *Zone) expectLate(name string, until time.Time) {
-	if until.After(z.late[name]) {
-		z.late[name] = until
-	}
-}
-
-// awaitHandover is how soon an heir asks again whether its handover has ended.
-const awaitHandover = 3 * time.Second
-
-// noteHeirs is told who is being handed a set. An heir has no write of its own to wait for.
-func (z *Zone) noteHeirs(heirs map[ownership.Ref]bool) {
-	z.mu.Lock()
-	defer z.mu.Unlock()
-	z.heirs = heirs
-}
-
-// AwaitLate returns until when a write that got no answer, one of another installation, or a handover may still bring
-// a set to an owner, or to one of some names. Once none can, it returns the zero time, and the snapshot shows what came of it.
-func (z *Zone) AwaitLate(ctx context.Context, owner ownership.Ref, names ...string) (until time.Time, _ error) {
-	z.mu.RLock()
-	until = z.lateFor[owner]
-	if z.heirs[owner] {
-		until = time.Now().Add(awaitHandover)
-	}
-	for _, name := range names {
-		if z.late[name].After(until) {
-			until = z.late[name]
-		}
-	}
-	z.mu.RUnlock()
-	if until.IsZero() || time.Now().Before(until) {
-		return until, nil
-	}
-	return time.Time{}, z.Refresh(ctx, time.Since(until))
 }

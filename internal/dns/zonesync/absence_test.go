@@ -2,10 +2,7 @@ package zonesync
 
 import (
 	"testing"
-	"time"
 
-	"github.com/frontage-io/frontage/internal/clients/transport"
-	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
@@ -67,55 +64,6 @@ func TestNewZoneWakesTheNamesBelowIt(t *testing.T) {
 		w.poll()
 		w.equal("woken", []string{"db.int.example.com"}, w.woken)
 	})
-}
-
-func TestWriteThatMayArriveLate(t *testing.T) {
-	for status, awaited := range map[transport.Status]bool{504: true, 503: false} {
-		inWorld(t, conditional, func(w *world) {
-			w.apply = func([]dns.Change) (bool, error) { return false, fault.Unavailable.Errorf("%w", status) }
-			w.equal("class", fault.Unavailable, fault.ClassOf(w.write("www")))
-			w.must(w.zone.Refresh(w.Context(), 0))
-			until, err := w.zone.AwaitLate(w.Context(), ownership.Ref{}, "www")
-			w.must(err)
-			w.equal("awaited", awaited, !until.IsZero())
-
-			w.byHand("www")
-			time.Sleep(maxLate + time.Second)
-			until, err = w.zone.AwaitLate(w.Context(), ownership.Ref{}, "www")
-			w.must(err)
-			found, _ := w.has(w.zone, "www")
-			w.equal("still awaited, and found", []bool{false, awaited}, []bool{!until.IsZero(), found})
-		})
-	}
-}
-
-func TestCompanionStaysForValuesThatMayArriveLate(t *testing.T) {
-	a, text := desire("www", "www"), desire("www", "www")
-	text.Set.Type, text.Set.Values = dns.TXT, []dns.Value{{Text: `"text"`}}
-	for name, next := range map[string]Plan{
-		"Deletion":   func(s *dns.Snapshot) (dns.Change, error) { return a.Removal(s), nil },
-		"TypeChange": text.Plan,
-	} {
-		t.Run(name, func(t *testing.T) {
-			inWorld(t, stepwise, func(w *world) {
-				w.zone.Watch(ownership.Ref{Name: "www"}, "www")
-				w.apply = func([]dns.Change) (bool, error) { return false, fault.Unavailable.Errorf("%w", transport.Status(504)) }
-				w.equal("class", fault.Unavailable, fault.ClassOf(w.write("www")))
-				w.apply, w.sets["www"] = nil, dns.RRSet{Name: "www", Type: dns.A, Marker: a.Set.Marker}
-
-				w.equal("while the values may come", fault.Unavailable, fault.ClassOf(w.zone.Write(w.Context(), "ns", "www", next)))
-				w.equal("the companion's type", dns.A, w.sets["www"].Type)
-				w.must(w.write("www")) // The set itself can still be written.
-
-				w.woken = nil
-				time.Sleep(time.Second)
-				w.poll()
-				w.equal("woken when the wait is over", []string{"www"}, w.woken)
-				w.must(w.zone.Write(w.Context(), "ns", "www", next))
-				w.equal("the A set is left", false, w.sets["www"].Type == dns.A)
-			})
-		})
-	}
 }
 
 // A provider that has just started knows no zone to ask for by its ID.

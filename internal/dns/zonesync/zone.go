@@ -42,11 +42,12 @@ type Zone struct {
 	version     string    // The vendor's, when the snapshot was read.
 	versionSeen time.Time // When the vendor first told its current version.
 	epoch       uint64    // The write lock's, when the snapshot was last right.
-	// late has, by name, until when a set that got no answer may still be written. Under a
-	// companion's name, it has until when that companion must stay.
+	// late has, by name, until when a set that got no answer may still be written.
 	late map[string]time.Time
 	// lateFor has the same by the set's owner, which may have given up the name since.
 	lateFor map[ownership.Ref]time.Time
+	// lateMarks has such writes by the names of their companions, where those take calls of their own.
+	lateMarks map[string]lateMark
 	// heirs are the owners to which the round that is being sent hands a set.
 	heirs map[ownership.Ref]bool
 
@@ -84,7 +85,7 @@ func (a *Account) newZone(info backend.Zone) *Zone {
 	z := &Zone{
 		manager: a.manager, account: a, id: info.ID, name: info.Name, key: key, info: info,
 		writeLock: a.manager.writeLock(key), io: cache.NewLock(), passed: map[brake.Set]passedDeletion{},
-		late: map[string]time.Time{}, lateFor: map[ownership.Ref]time.Time{},
+		late: map[string]time.Time{}, lateFor: map[ownership.Ref]time.Time{}, lateMarks: map[string]lateMark{},
 		pace: rate.NewLimiter(rate.Every(cmp.Or(info.Capabilities.BatchEvery, batchDelay)), batchBurst),
 	}
 	z.queue, z.signing.io = batch.New[work](z.write), cache.NewLock()
