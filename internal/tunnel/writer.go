@@ -44,8 +44,8 @@ type version struct {
 	number int64
 }
 
-// NewWriter returns a writer that has not read yet.
-func NewWriter(s Store) *Writer {
+// NewWriter returns a writer that has not read yet. Its writes outlive those who ask for them, and end with ctx.
+func NewWriter(ctx context.Context, s Store) *Writer {
 	w := &Writer{store: s, cached: cache.New(func(ctx context.Context, last version) (version, error) {
 		raw, number, err := s.Read(ctx)
 		// Keeping what was sent means that nothing the vendor drops or adds is seen as drift.
@@ -59,7 +59,7 @@ func NewWriter(s Store) *Writer {
 		}
 		return version{d, number}, err
 	})}
-	w.queue = batch.New[Change](w.write)
+	w.queue = batch.New[Change](func() { w.write(ctx) })
 	return w
 }
 
@@ -82,20 +82,20 @@ func (w *Writer) Apply(c Change) error {
 }
 
 // write is one round of the tunnel's one writer.
-func (w *Writer) write() {
+func (w *Writer) write(ctx context.Context) {
 	jobs := w.queue.Take(MaxRules)
 	w.wrote = false
-	_ = w.send(jobs) // Each job has its outcome.
+	_ = w.send(ctx, jobs) // Each job has its outcome.
 	if w.wrote {
 		time.Sleep(min(time.Duration(len(jobs))*gapPerChange, maxGap))
 	}
 }
 
 // send ends every job. It returns an error if nothing more should be sent for now.
-func (w *Writer) send(jobs []*batch.Job[Change]) error {
+func (w *Writer) send(ctx context.Context, jobs []*batch.Job[Change]) error {
 	sent := false
 	w.store.Lock.Lock()
-	err := w.cached.Write(context.Background(), 0, func(v version) (version, error) {
+	err := w.cached.Write(ctx, 0, func(v version) (version, error) {
 		d := v.Clone()
 		jobs = slices.DeleteFunc(slices.Clone(jobs), func(j *batch.Job[Change]) bool {
 			err := j.Work(&d)
@@ -113,13 +113,13 @@ func (w *Writer) send(jobs []*batch.Job[Change]) error {
 			return v, err
 		}
 		sent, w.wrote = true, true
-		number, err := w.store.Write(context.Background(), raw)
+		number, err := w.store.Write(ctx, raw)
 		return version{d, number}, err
 	})
 	w.store.Lock.Unlock()
 	rejected := sent && errors.Is(err, fault.Rejected)
 	if rejected && len(jobs) > 1 {
-		return batch.Halve(jobs, w.send)
+		return batch.Halve(jobs, func(half []*batch.Job[Change]) error { return w.send(ctx, half) })
 	}
 	batch.Finish(jobs, err)
 	if rejected {

@@ -25,7 +25,7 @@ type store struct {
 }
 
 func (s *store) writer() *Writer {
-	return NewWriter(Store{
+	return NewWriter(context.Background(), Store{
 		Lock: &sync.Mutex{},
 		Read: func(context.Context) (json.RawMessage, int64, error) {
 			time.Sleep(100 * time.Millisecond)

@@ -53,7 +53,7 @@ func TestAFalse404ErasesNoRule(t *testing.T) {
 				must(t, err)
 			}
 			c.spec.AtProvider = v1.TunnelObservation{ID: c.live.ID, HasConfiguration: tc.args.recorded}
-			writer := (&shared{unanswered: newUnanswered(0)}).partsOf(c).ingress
+			writer := (&shared{ctx: t.Context(), unanswered: newUnanswered(0)}).partsOf(c).ingress
 			switch {
 			case tc.args.seen:
 				_, err = writer.Read(t.Context(), 0)

@@ -105,7 +105,7 @@ func (s *shared) newParts(a *account, id string) *parts {
 		connectors: cache.Of(func(ctx context.Context) ([]cloudflareapi.Connector, error) { return a.api.Connectors(ctx, id) }),
 	}
 	lock, _ := s.locks.LoadOrStore(a.endpoint+" "+id, &sync.Mutex{})
-	p.ingress = tunnel.NewWriter(tunnel.Store{
+	p.ingress = tunnel.NewWriter(s.ctx, tunnel.Store{
 		Read: func(ctx context.Context) (json.RawMessage, int64, error) {
 			c, err := a.configuration(ctx, id, p.configured.Load())
 			if err == nil && !c.Blank() {

@@ -28,6 +28,8 @@ const (
 
 // shared is what the controllers have in common.
 type shared struct {
+	// ctx is the provider's, for the tunnels' writers.
+	ctx context.Context
 	env *lifecycle.Env
 	// locks has a *sync.Mutex for the configuration of each tunnel.
 	locks      sync.Map
@@ -37,7 +39,7 @@ type shared struct {
 
 // Register adds the controllers.
 func Register(ctx context.Context, env *lifecycle.Env) {
-	s := &shared{env: env, unanswered: newUnanswered(latePolls * env.PollInterval)}
+	s := &shared{ctx: ctx, env: env, unanswered: newUnanswered(latePolls * env.PollInterval)}
 	s.watchServices(ctx)
 	s.holdArgoTunnels(ctx)
 	s.holdTokens()
