@@ -22,6 +22,9 @@ type Thing struct {
 // Self returns the thing, for code that serves every kind.
 func (t *Thing) Self() *Thing { return t }
 
+// Busy reports whether a request for the thing, or for something in it, has yet to end.
+func (t *Thing) Busy() bool { return t.Metadata.State == "BUSY" }
+
 // A Reference names a resource.
 type Reference struct {
 	ID string `json:"id"`

@@ -53,7 +53,7 @@ func (pc *planContext) next(ctx context.Context) (plan, error) {
 		return plan{}, err
 	case pc.denied != nil:
 		return plan{}, pc.denied
-	case pc.live == nil && pc.awaitsCreate():
+	case pc.live == nil && (pc.awaitsCreate() || pc.unsettled):
 		return plan{hold: fault.Waiting.Errorf("IONOS did not answer the request to create the %s, and has a minute to carry it out", pc.noun()), late: true}, nil
 	case err != nil:
 		return plan{}, err
@@ -176,7 +176,8 @@ func (pc *planContext) wait(ctx context.Context, p plan, o *lifecycle.Observatio
 // blocked reports whether a write would be based on something that is about to change.
 func (pc *planContext) blocked(pending []ionosapi.Request, p plan) bool {
 	return pc.outcomeUnknown() || slices.ContainsFunc(pending, func(r ionosapi.Request) bool {
-		return pc.creates(r) || r.Touches(p.write.About) || r.Touches(p.steady)
+		unsteady := p.steady != nil && (r.Touches(p.steady.Path) || r.Name != "" && r.Name == p.steady.Name)
+		return pc.creates(r) || r.Touches(p.write.About) || unsteady
 	})
 }
 

@@ -63,6 +63,8 @@ type findings struct {
 	dc       *ionosapi.Contents
 	live     *ionosapi.Thing
 	adopting bool
+	// unsettled is whether a thing is listed that the resource does not count on yet.
+	unsettled bool
 	// surplus is a second thing of the resource's, to be deleted.
 	surplus deletable
 	// denied is set if the datacenter is not the resource's to use, so nothing may be written.
@@ -109,6 +111,10 @@ func find[T thing](ctx context.Context, loc *locator, all []T) (T, error) {
 		}
 		return t.ID, markerOf(t)
 	})
+	if held != none && loc.mayYetFail(held.Self()) {
+		loc.unsettled = true
+		return none, nil
+	}
 	found, err := held, error(nil)
 	if held == none {
 		found, err = findUnheld(ctx, loc, all)

@@ -72,6 +72,9 @@ func (pl nicPlanner) plan(ctx context.Context, r *v1.NIC) (plan, error) {
 		FirewallActive: changedPtr(have.FirewallActive, want.FirewallActive), FirewallType: changed(cmp.Or(have.FirewallType, "INGRESS"), want.FirewallType),
 	}, live.Patch)
 	next.hold = cmp.Or(next.hold, stranded)
+	if want.LAN != have.LAN {
+		next.steady = &lanNumbered(dc, want.LAN).Thing
+	}
 	return next, nil
 }
 
@@ -159,9 +162,11 @@ func (pl nicPlanner) createNIC(ctx context.Context, dc *ionosapi.Contents, p *v1
 			return plan{}, err
 		}
 	}
-	want.DHCP = new(ptr.Deref(p.DHCP, true))
-	want.FirewallActive = cmp.Or(p.FirewallActive, lanNumbered(dc, want.LAN).Properties.Public)
-	return pl.create(server.CreateNIC(want)), nil
+	lan := lanNumbered(dc, want.LAN)
+	want.DHCP, want.FirewallActive = new(ptr.Deref(p.DHCP, true)), cmp.Or(p.FirewallActive, lan.Properties.Public)
+	next := pl.create(server.CreateNIC(want))
+	next.steady = &lan.Thing // If a request took it away or failed to make it, IONOS would make another for the NIC.
+	return next, nil
 }
 
 // inOrder waits for the server's NICs whose names come first, since the system

@@ -17,8 +17,8 @@ type plan struct {
 	write  ionosapi.Write
 	// empty is the path of a datacenter that must hold nothing for the write to be sent.
 	empty string
-	// steady is the path of another thing that no request may be changing when the write is sent.
-	steady string
+	// steady, if set, is another thing that no request may be making or changing when the write is sent.
+	steady *ionosapi.Thing
 	// hold is why the resource is not Ready, or why its deletion waits.
 	hold error
 	// late is whether hold is the wait for a create that got no answer.

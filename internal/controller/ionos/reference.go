@@ -152,7 +152,7 @@ func thingOf[T thing](mg managed, all []T) T {
 // datacenter returns what is in the datacenter of the resource's thing or, if
 // it has none, in the one that its spec leads to.
 func (loc *locator) datacenter(ctx context.Context) (*ionosapi.Contents, error) {
-	id, missing := loc.datacenterID(ctx)
+	id, missing := loc.datacenterID(ctx, loc.mg)
 	if fault.Failed(missing) {
 		return nil, missing
 	}
@@ -182,9 +182,9 @@ func (loc *locator) datacenter(ctx context.Context) (*ionosapi.Contents, error) 
 	return dc, nil
 }
 
-// datacenterID returns the datacenter that the spec leads to, or "", and what to report if it is not there.
-func (loc *locator) datacenterID(ctx context.Context) (id string, missing error) {
-	links := linksOf(loc.mg)
+// datacenterID returns the datacenter that a resource's spec leads to, or "", and what to report if it is not there.
+func (loc *locator) datacenterID(ctx context.Context, of managed) (id string, missing error) {
+	links := linksOf(of)
 	l := links[0]
 	if !l.given() && len(links) > 1 && links[1].given() {
 		l = links[1]
@@ -196,7 +196,11 @@ func (loc *locator) datacenterID(ctx context.Context) (id string, missing error)
 	if err != nil {
 		return "", err
 	}
-	return mg.GetObserved().DatacenterID, notThere(l.kind, mg)
+	// A deletion would take its thing for absent, though the parent may only have lost its status.
+	if id = mg.GetObserved().DatacenterID; id == "" && loc.deleting && l.kind != v1.DatacenterKind {
+		return loc.datacenterID(ctx, mg)
+	}
+	return id, notThere(l.kind, mg)
 }
 
 // address returns one address of an IPBlock, or "" if none is named.

@@ -30,8 +30,12 @@ func (pc *planContext) creates(r ionosapi.Request) bool {
 func (pc *planContext) follow(ctx context.Context) (busy bool, done string, err error) {
 	open := func() bool { return pc.at.Request != nil && pc.at.Request.Failure == "" }
 	mine := func(r ionosapi.Request) bool { return pc.creates(r) || open() && r.ID == pc.at.Request.ID }
-	// Only we make requests for our things, so a list without one stays true.
-	pending, err := pc.pending.Get(ctx, cache.AnyAge)
+	// Only we make requests for our things, so a list without one stays true, unless one is on its way.
+	maxAge := cache.AnyAge
+	if pc.awaitsCreate() {
+		maxAge = cache.JustNow
+	}
+	pending, err := pc.pending.Get(ctx, maxAge)
 	if i := slices.IndexFunc(pending, mine); err == nil && i >= 0 {
 		if !open() {
 			pc.sent(pending[i].ID, pc.creation()) // Its reply was lost.

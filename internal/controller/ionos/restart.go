@@ -130,7 +130,7 @@ func awaitRunning(other *v1.Server, live *ionosapi.Server, change string) error 
 	request := other.AtProvider.Request
 	state, busy := other.AtProvider.VMState, request != nil && request.Failure == ""
 	if live != nil {
-		state, busy = live.Properties.VMState, busy || live.Metadata.State == "BUSY"
+		state, busy = live.Properties.VMState, busy || live.Busy()
 	}
 	switch {
 	case state != "RUNNING":

@@ -61,6 +61,12 @@ func (loc *locator) awaitsCreate() bool {
 	return u != nil && time.Since(u.SentAt.Time) < awaitCreate
 }
 
+// mayYetFail reports whether a thing may be listed only because a create that got no answer is queued. Were its ID
+// stored and that request to fail unseen, the thing would pass for lost.
+func (loc *locator) mayYetFail(t *ionosapi.Thing) bool {
+	return t.Busy() && loc.at.UnansweredCreate != nil && loc.formerID() == ""
+}
+
 // isSurplus reports whether a create that came too late has made a thing beside
 // the one that the resource holds. Any other twin may be in use, and is left alone.
 func (loc *locator) isSurplus(t *ionosapi.Thing) bool {

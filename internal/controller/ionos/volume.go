@@ -132,7 +132,7 @@ func (pl volumePlanner) deleteVolume(ctx context.Context, live *ionosapi.Volume,
 		return plan{hold: fault.InUse.Errorf("the volume is attached to the server %s of another namespace or installation: detach it at IONOS", s.ID)}, nil
 	case s.Stopped():
 		next := pl.remove(live.Delete())
-		next.steady = s.Path // It may be starting.
+		next.steady = &s.Thing // It may be starting.
 		return next, nil
 	case !ours:
 		return plan{hold: fault.InUse.Errorf("the volume is attached to the running server %s, which no Server holds: "+
