@@ -29,6 +29,9 @@ const (
 	// within creationWindow of this time is ours.
 	creatingSince  = "frontage.m.crossplane.io/creating-since"
 	creationWindow = 2 * time.Minute
+
+	// deleting has the ID of the zone that the vendor has been asked to delete. It outlasts a restart, after which that zone is not lost.
+	deleting = "frontage.m.crossplane.io/deleting"
 )
 
 // A resolvedZone is a Zone's right to a zone at the vendor.

@@ -131,6 +131,12 @@ func (e *external) Delete(ctx context.Context, conn *providerconfig.Connection, 
 		if c.brakes(s, conn.Brake(), braked) {
 			return fault.Stale.Errorf("the zone has gained records, so its deletion is judged again")
 		}
-		return c.mayDelete(s)
+		if err := c.mayDelete(s); err != nil || z.Annotations[deleting] == c.zone.ID {
+			return err
+		}
+		if err := lifecycle.Annotate(ctx, e.kube, z, deleting, c.zone.ID); err != nil {
+			return fmt.Errorf("cannot note that the zone is being deleted: %w", err)
+		}
+		return nil
 	})
 }

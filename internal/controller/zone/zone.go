@@ -104,9 +104,26 @@ func find(ctx context.Context, conn *providerconfig.Connection, z *dnsv1.Zone) (
 }
 
 func (e *external) Observe(ctx context.Context, conn *providerconfig.Connection, z *dnsv1.Zone) (lifecycle.Observation, error) {
+	name, _ := nameOf(z) // An invalid one is reported below.
+	late, err := conn.DNS.AwaitLateZone(ctx, name)
+	if err != nil {
+		return lifecycle.Observation{}, err
+	}
+	o, err := e.observe(ctx, conn, z)
+	if !late.IsZero() && meta.WasDeleted(z) && !o.Exists && !o.Busy && !fault.Failed(err) {
+		return lifecycle.Observation{Busy: true, LookAgain: late, Unready: lifecycle.LateWrite(conn)}, nil
+	}
+	return o, err
+}
+
+func (e *external) observe(ctx context.Context, conn *providerconfig.Connection, z *dnsv1.Zone) (lifecycle.Observation, error) {
 	name, live, err := find(ctx, conn, z)
 	if name != "" && record.AbandonedZone(z) == name {
 		z.AtProvider = dnsv1.ZoneObservation{}
+	}
+	// The account knows nothing of a deletion that got no answer, or that came before a restart. The zone's Records ask it too.
+	if id := z.Annotations[deleting]; id != "" && id == z.AtProvider.ID && meta.WasDeleted(z) && errors.Is(err, fault.ZoneNotFound) {
+		conn.DNS.NoteDeleted(name, id)
 	}
 	o := lifecycle.Observation{ExternalName: name}
 	if missing := outOfReach(conn, z, name, live, err); missing != nil && meta.WasDeleted(z) {
@@ -178,7 +195,7 @@ func (e *external) observeLive(
 				o.Pending = "update the settings of the zone " + name
 			}
 		}
-		if c.marker(s) != "" {
+		if c.marker(s) != "" && !conn.DNS.ExpectsZone(name) {
 			meta.RemoveAnnotations(z, creatingSince)
 		}
 		if refusal != nil && !c.holds(s) {

@@ -21,11 +21,12 @@ func (a *Account) Deleted(name, id string) bool {
 	return a.deleted[zoneKey{name, id}]
 }
 
-func (a *Account) noteDeleted(z *Zone) {
+// NoteDeleted is told of a zone that no longer exists.
+func (a *Account) NoteDeleted(name, id string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.deleted[zoneKey{z.name, z.id}] = true
-	a.deleted[zoneKey{name: z.name}] = true
+	a.deleted[zoneKey{name, id}] = true
+	a.deleted[zoneKey{name: name}] = true
 }
 
 // list returns the named zones, or all. It believes that a wanted zone is not
@@ -72,7 +73,7 @@ func (a *Account) confirm(ctx context.Context, names []string, found []backend.Z
 		case err == nil:
 			found = append(found, z.Info())
 		case backend.Gone(err):
-			a.noteDeleted(z)
+			a.NoteDeleted(z.name, z.id)
 		case fault.ClassOf(err) == fault.Unavailable, fault.ClassOf(err) == fault.Throttled:
 			return nil, err
 		}

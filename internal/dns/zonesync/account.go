@@ -26,6 +26,8 @@ type Account struct {
 	nextPoll time.Time // Guarded by polling.
 	// refused has the zones that the vendor would not create or delete.
 	refused rejections[backend.ZoneSettings]
+	// lateZones has, by name, the time.Time until which a zone whose create got no answer may still be made.
+	lateZones sync.Map
 
 	mu      sync.Mutex
 	wanted  map[string][]string

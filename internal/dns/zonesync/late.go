@@ -15,6 +15,9 @@ import (
 // A write that got no answer is looked out for during latePolls polls, and no longer than maxLate.
 const latePolls, maxLate = 3, time.Minute
 
+// lateUntil returns until when a write that has just got no answer is looked out for.
+func (m *Manager) lateUntil() time.Time { return time.Now().Add(min(latePolls*m.opts.Poll, maxLate)) }
+
 // A lateMark is what a change that got no answer was to leave in a companion.
 type lateMark struct {
 	marker ownership.Marker
@@ -37,10 +40,9 @@ func marksAfter(c dns.Change) map[string]ownership.Marker {
 
 // noteLate is told of jobs whose changes got no answer.
 func (z *Zone) noteLate(jobs []*job) {
-	patience := min(latePolls*z.manager.opts.Poll, maxLate)
 	z.mu.Lock()
 	defer z.mu.Unlock()
-	until, caps := time.Now().Add(patience), z.info.Capabilities
+	until, caps := z.manager.lateUntil(), z.info.Capabilities
 	for _, j := range jobs {
 		c := j.Work.change
 		if c.New != nil {
@@ -120,4 +122,24 @@ func (z *Zone) AwaitLate(ctx context.Context, owner ownership.Ref, names ...stri
 		return until, nil
 	}
 	return time.Time{}, z.Refresh(ctx, time.Since(until))
+}
+
+// ExpectsZone reports whether a create that got no answer may have made a zone that the account has yet to list.
+func (a *Account) ExpectsZone(name string) bool {
+	_, expected := a.lateZones.Load(name)
+	return expected
+}
+
+// AwaitLateZone is AwaitLate for the create of a zone.
+func (a *Account) AwaitLateZone(ctx context.Context, name string) (time.Time, error) {
+	noted, _ := a.lateZones.Load(name)
+	until, _ := noted.(time.Time)
+	if until.IsZero() || time.Now().Before(until) {
+		return until, nil
+	}
+	_, err := a.Refresh(ctx, time.Since(until))
+	if err == nil {
+		a.lateZones.CompareAndDelete(name, until)
+	}
+	return time.Time{}, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/frontage-io/frontage/internal/clients/cache"
+	"github.com/frontage-io/frontage/internal/clients/transport"
 	"github.com/frontage-io/frontage/internal/dns"
 	"github.com/frontage-io/frontage/internal/dns/backend"
 	"github.com/frontage-io/frontage/internal/fault"
@@ -49,7 +50,7 @@ func (a *Account) manage(ctx context.Context, id string, call func(backend.ZoneM
 		if z.id != id {
 			found = append(found, z.Info())
 		} else if next == nil {
-			a.noteDeleted(z)
+			a.NoteDeleted(z.name, z.id)
 		}
 	}
 	if next != nil {
@@ -63,6 +64,9 @@ func (a *Account) manage(ctx context.Context, id string, call func(backend.ZoneM
 func (a *Account) CreateZone(ctx context.Context, name string, s backend.ZoneSettings) error {
 	return a.manage(ctx, "", func(m backend.ZoneManager) (*backend.Zone, error) {
 		z, err := m.CreateZone(a.manager.ctx, name, s)
+		if transport.MayArriveLate(err) {
+			a.lateZones.Store(name, a.manager.lateUntil())
+		}
 		if class := fault.ClassOf(err); err != nil && class != fault.Throttled && class != fault.Unavailable {
 			a.refused.add(name, s, err, a.retries)
 		}
