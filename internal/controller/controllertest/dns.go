@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	"github.com/frontage-io/frontage/internal/controller/dns"
@@ -28,7 +29,7 @@ func RunSources(t *testing.T, name string, test func(Rig, *Objects)) {
 	t.Run(name, func(t *testing.T) {
 		objects := &Objects{Catalog: endpoint.NewCatalog()}
 		Run(t, func(ctx context.Context, env *lifecycle.Env) {
-			keepJournal(ctx, t, env)
+			KeepJournal(ctx, env)
 			zones, err := dns.Register(ctx, env, objects.Catalog, objects)
 			if err != nil {
 				t.Fatal(err)
@@ -66,10 +67,10 @@ func RegisterDNS(ctx context.Context, env *lifecycle.Env) dns.Controllers {
 	return zones
 }
 
-func keepJournal(ctx context.Context, t *testing.T, env *lifecycle.Env) {
-	t.Helper()
+// KeepJournal activates the journal's kind, and has the provider write to it.
+func KeepJournal(ctx context.Context, env *lifecycle.Env) {
 	kind := &extv1.CustomResourceDefinition{ObjectMeta: metav1.ObjectMeta{Name: journal.Resource.String()}}
-	if err := errors.Join(env.Manager.GetClient().Create(ctx, kind), env.KeepJournal()); err != nil {
-		t.Fatal(err)
+	if err := errors.Join(client.IgnoreAlreadyExists(env.Manager.GetClient().Create(ctx, kind)), env.KeepJournal()); err != nil {
+		env.Fail(err)
 	}
 }

@@ -23,10 +23,10 @@ type fakeManager struct {
 	added chan manager.Runnable
 }
 
-func (m *fakeManager) GetClient() client.Client             { return m.cluster }
+func (m *fakeManager) GetClient() client.Client             { return cachedClient{m.cluster} }
 func (m *fakeManager) GetAPIReader() client.Reader          { return m.cluster }
 func (m *fakeManager) GetScheme() *runtime.Scheme           { return m.cluster.Scheme() }
-func (m *fakeManager) GetCache() cache.Cache                { return informers{cluster: m.cluster} }
+func (m *fakeManager) GetCache() cache.Cache                { return m.cluster.cache }
 func (m *fakeManager) GetFieldIndexer() client.FieldIndexer { return m.GetCache() }
 func (m *fakeManager) GetLogger() logr.Logger               { return logr.Discard() }
 

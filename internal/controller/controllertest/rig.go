@@ -12,15 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/google/go-cmp/cmp"
-	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -28,17 +21,12 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/yaml"
 
 	"github.com/frontage-io/frontage/apis"
 	configv1 "github.com/frontage-io/frontage/apis/config/v1alpha1"
 	dnsv1 "github.com/frontage-io/frontage/apis/dns/v1alpha1"
-	"github.com/frontage-io/frontage/internal/clients/driver"
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
-	"github.com/frontage-io/frontage/internal/dns/zonesync"
-	"github.com/frontage-io/frontage/internal/providerconfig"
 )
 
 // Poll is the provider's interval, and Moment is long enough for all that waits for no poll.
@@ -49,36 +37,26 @@ type Rig struct {
 	*testing.T
 	Vendor, Second *Vendor
 	cluster        *cluster
-	events         *record.FakeRecorder
+	provider       *provider
 	pause          time.Duration
 }
 
 // Run runs a test with the controllers that register adds.
 func Run(t *testing.T, register func(context.Context, *lifecycle.Env), test func(Rig)) {
 	t.Helper()
+	run(t, &provider{register: register}, test)
+}
+
+func run(t *testing.T, p *provider, test func(Rig)) {
+	t.Helper()
 	scheme := runtime.NewScheme()
 	if err := errors.Join(apis.AddToScheme(scheme), corev1.AddToScheme(scheme), extv1.AddToScheme(scheme)); err != nil {
 		t.Fatal(err)
 	}
-	metrics.Registry = prometheus.NewRegistry()
 	synctest.Test(t, func(t *testing.T) {
-		r := Rig{T: t, Vendor: newVendor(firstBlock), Second: newVendor(secondBlock), cluster: newCluster(scheme), events: record.NewFakeRecorder(10000)}
-		r.pause = Moment
-		mgr, fail := &fakeManager{cluster: r.cluster, events: r.events, added: make(chan manager.Runnable, 100)}, func(err error) { t.Error(err) }
-		env := &lifecycle.Env{Manager: mgr, SyncInterval: time.Hour, Fail: fail, Options: controller.Options{
-			Logger: logging.NewNopLogger(), Features: &feature.Flags{}, Gate: openGate{},
-			PollInterval: Poll, GlobalRateLimiter: ratelimiter.NewGlobal(1000), MaxConcurrentReconciles: 8,
-			MetricOptions: &controller.MetricOptions{
-				PollStateMetricInterval: time.Hour, MRMetrics: managed.NewMRMetricRecorder(), MRStateMetrics: statemetrics.NewMRStateMetrics(),
-			},
-		}}
-		env.Features.Enable(feature.EnableBetaManagementPolicies)
-		env.Zones = zonesync.NewManager(t.Context(), zonesync.Options{Poll: Poll, Wake: env.Wake})
-		env.Pool = providerconfig.NewPool(providerconfig.Options{
-			Configs: r.cluster, Secrets: r.cluster, Drivers: []driver.Driver{r.Vendor.driver(), r.Second.driver()}, Zones: env.Zones,
-		})
-		register(t.Context(), env)
-		go mgr.run(t.Context(), fail)
+		r := Rig{T: t, Vendor: newVendor(firstBlock), Second: newVendor(secondBlock), cluster: newCluster(scheme), provider: p, pause: Moment}
+		p.drivers, p.events = append(p.drivers, r.Vendor.driver(), r.Second.driver()), record.NewFakeRecorder(10000)
+		p.start(t, r.cluster)
 		r.Wait(Moment)
 		r.Create(&corev1.Secret{}, "metadata: {namespace: team, name: vendor}, data: {token: dG9rZW4=}")
 		test(r)
@@ -159,7 +137,7 @@ func (r Rig) Exists(o client.Object) bool {
 // List reads all objects of a kind, in the order of their names.
 func (r Rig) List(list client.ObjectList) {
 	r.Helper()
-	r.must(r.cluster.Client.List(r.Context(), list))
+	r.must(r.cluster.List(r.Context(), list))
 }
 
 // Conditioned is an object with conditions.
@@ -192,8 +170,8 @@ func (r Rig) Events() []string { return r.eventParts(1) }
 func (r Rig) Messages() []string { return r.eventParts(2) }
 
 func (r Rig) eventParts(i int) (parts []string) {
-	for len(r.events.Events) > 0 {
-		part, _, _ := strings.Cut(strings.SplitN(<-r.events.Events, " ", 3)[i], " map[") // The annotations follow.
+	for len(r.provider.events.Events) > 0 {
+		part, _, _ := strings.Cut(strings.SplitN(<-r.provider.events.Events, " ", 3)[i], " map[") // The annotations follow.
 		parts = append(parts, part)
 	}
 	return parts
@@ -205,6 +183,9 @@ func (r Rig) Refuse(kind string) {
 	defer r.cluster.mu.Unlock()
 	r.cluster.refused = kind
 }
+
+// Lag has each later write take up to some time to reach the provider's cache.
+func (r Rig) Lag(longest time.Duration) { r.cluster.cache.lagBy(longest) }
 
 // Reader reads the cluster.
 func (r Rig) Reader() client.Reader { return r.cluster }
@@ -228,8 +209,8 @@ func (r Rig) SecondConfig(spec string) *configv1.ClusterProviderConfig {
 	return c
 }
 
-// managed fills in what a schema would, and creates a resource that is named like "team/www".
-func (r Rig) managed(o lifecycle.Managed, key, spec string) {
+// Managed fills in the defaults that all kinds have, and creates a resource that is named like "team/www".
+func (r Rig) Managed(o lifecycle.Managed, key, spec string) {
 	r.Helper()
 	o.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionAll})
 	o.SetProviderConfigReference(&xpv2.ProviderConfigReference{Kind: configv1.ClusterProviderConfigKind, Name: "default"})
@@ -241,7 +222,7 @@ func (r Rig) managed(o lifecycle.Managed, key, spec string) {
 func (r Rig) Record(key, forProvider string, more ...string) *dnsv1.Record {
 	r.Helper()
 	o := &dnsv1.Record{}
-	r.managed(o, key, "forProvider: {"+forProvider+"}, "+strings.Join(more, ", "))
+	r.Managed(o, key, "forProvider: {"+forProvider+"}, "+strings.Join(more, ", "))
 	return o
 }
 
@@ -249,7 +230,7 @@ func (r Rig) Record(key, forProvider string, more ...string) *dnsv1.Record {
 func (r Rig) Group(key, forProvider string, more ...string) *dnsv1.RecordGroup {
 	r.Helper()
 	o := &dnsv1.RecordGroup{}
-	r.managed(o, key, "forProvider: {"+forProvider+"}, "+strings.Join(more, ", "))
+	r.Managed(o, key, "forProvider: {"+forProvider+"}, "+strings.Join(more, ", "))
 	return o
 }
 
@@ -257,6 +238,6 @@ func (r Rig) Group(key, forProvider string, more ...string) *dnsv1.RecordGroup {
 func (r Rig) Zone(key, forProvider string, more ...string) *dnsv1.Zone {
 	r.Helper()
 	o := &dnsv1.Zone{}
-	r.managed(o, key, "forProvider: {"+forProvider+"}, "+strings.Join(more, ", "))
+	r.Managed(o, key, "forProvider: {"+forProvider+"}, "+strings.Join(more, ", "))
 	return o
 }

@@ -56,7 +56,7 @@ type churn struct {
 	groups [2]ownership.Ref
 }
 
-func (c *churn) hurried() ct.Rig { return c.Pausing(anyPause(c.random)) }
+func (c *churn) hurried() ct.Rig { return c.Pausing(ct.AnyPause(c.random)) }
 
 func (c *churn) names() []string { return slices.Sorted(maps.Keys(c.wishes)) }
 
@@ -85,7 +85,7 @@ func (c *churn) apply(ref ownership.Ref) {
 			o.Endpoints = append(o.Endpoints, endpoint.Endpoint{Name: name + ".example.com", Type: dns.Type(w.typ), Targets: []string{w.value}})
 		}
 	}
-	note(c.Rig, "%s wants %s", ref, entries)
+	c.Note("%s wants %s", ref, entries)
 	r, existing, key := c.hurried(), c.resources[ref], ref.Namespace+"/"+ref.Name
 	fields := strings.Trim(strings.Join(entries, ""), "{}")
 	if ref.Kind == dnsv1.RecordGroupKind {
@@ -95,8 +95,8 @@ func (c *churn) apply(ref ownership.Ref) {
 	case ref.Kind == "Ingress":
 		c.objects.Put(o)
 		r.Wait(time.Second)
-	case len(entries) == 0 && (ref.Kind == dnsv1.RecordKind || oneOf(c.random, false, true)):
-		note(c.Rig, "%s is deleted", ref)
+	case len(entries) == 0 && (ref.Kind == dnsv1.RecordKind || ct.OneOf(c.random, false, true)):
+		c.Note("%s is deleted", ref)
 		r.Delete(existing)
 		c.deleted = append(c.deleted, existing)
 		delete(c.resources, ref)
@@ -115,17 +115,17 @@ func (c *churn) apply(ref ownership.Ref) {
 // wish gives a name another set, another owner or none. The old and the new owner hear of it in any order.
 func (c *churn) wish(i int, name string) {
 	old := c.wishes[name]
-	owners := []ownership.Ref{old.object, old.object, {}, oneOf(c.random, c.groups[:]...)}
-	owners = append(owners, ownership.Ref{Kind: dnsv1.RecordKind, Namespace: oneOf(c.random, "team", "other"), Name: fmt.Sprint("r", i)})
+	owners := []ownership.Ref{old.object, old.object, {}, ct.OneOf(c.random, c.groups[:]...)}
+	owners = append(owners, ownership.Ref{Kind: dnsv1.RecordKind, Namespace: ct.OneOf(c.random, "team", "other"), Name: fmt.Sprint("r", i)})
 	if c.layout != passingMirror {
-		owners = append(owners, ownership.Ref{Kind: "Ingress", Namespace: oneOf(c.random, "team", "other"), Name: "web"})
+		owners = append(owners, ownership.Ref{Kind: "Ingress", Namespace: ct.OneOf(c.random, "team", "other"), Name: "web"})
 	}
-	next := oneOf(c.random, wish{typ: "A", value: "192.0.2.%d"}, wish{typ: "AAAA", value: "2001:db8::%d"}, wish{typ: "CNAME", value: "host%d.example.net."})
-	next.object, next.value = oneOf(c.random, owners...), fmt.Sprintf(next.value, i+1)
+	next := ct.OneOf(c.random, wish{typ: "A", value: "192.0.2.%d"}, wish{typ: "AAAA", value: "2001:db8::%d"}, wish{typ: "CNAME", value: "host%d.example.net."})
+	next.object, next.value = ct.OneOf(c.random, owners...), fmt.Sprintf(next.value, i+1)
 	c.wishes[name] = next
 	maps.DeleteFunc(c.wishes, func(_ string, w wish) bool { return w.object == ownership.Ref{} })
 	c.vendors.keep(c.lines())
-	touched := slices.Compact(oneOf(c.random, []ownership.Ref{old.object, next.object}, []ownership.Ref{next.object, old.object}))
+	touched := slices.Compact(ct.OneOf(c.random, []ownership.Ref{old.object, next.object}, []ownership.Ref{next.object, old.object}))
 	for _, ref := range touched {
 		if ref != (ownership.Ref{}) {
 			c.apply(ref)
@@ -136,7 +136,7 @@ func (c *churn) wish(i int, name string) {
 func (c *churn) move(ref ownership.Ref) {
 	c.moved[ref] = !c.moved[ref]
 	c.vendors.keep(c.lines(ref))
-	note(c.Rig, "%s moves (second: %t)", ref, c.moved[ref])
+	c.Note("%s moves (second: %t)", ref, c.moved[ref])
 	c.hurried().Patch(c.resources[ref], "spec: {"+map[bool]string{false: toFirst, true: toSecond}[c.moved[ref]]+"}")
 }
 
@@ -147,7 +147,7 @@ func (c *churn) setMirror(on bool) {
 }
 
 func (c *churn) patchConfig(fields string) {
-	note(c.Rig, "the config gets %s", fields)
+	c.Note("the config gets %s", fields)
 	c.hurried().Patch(c.config, "spec: {"+fields+"}")
 }
 
@@ -155,24 +155,24 @@ func (c *churn) patchConfig(fields string) {
 func (c *churn) disturb(name string) (undo func()) {
 	switch resource := c.resources[c.wishes[name].object]; c.random.IntN(20) {
 	case 0:
-		note(c.Rig, "%s is removed by hand", name)
-		oneOf(c.random, c.Vendor, c.Second).Remove(name + ".example.com")
+		c.Note("%s is removed by hand", name)
+		ct.OneOf(c.random, c.Vendor, c.Second).Remove(name + ".example.com")
 	case 1:
 		c.patchConfig("mode: ReadOnly")
 		return func() { c.patchConfig("mode: ReadWrite") }
 	case 2:
-		v := oneOf(c.random, c.Vendor, c.Second)
-		note(c.Rig, "a vendor fails every call (second: %t)", v == c.Second)
+		v := ct.OneOf(c.random, c.Vendor, c.Second)
+		c.Note("a vendor fails every call (second: %t)", v == c.Second)
 		v.Fail(errAway)
 		return func() { v.Fail(nil) }
 	case 3:
-		kind := oneOf(c.random, dnsv1.JournalEntryKind, configv1.HeldDeletionKind)
-		note(c.Rig, "the API server takes no %s", kind)
+		kind := ct.OneOf(c.random, dnsv1.JournalEntryKind, configv1.HeldDeletionKind)
+		c.Note("the API server takes no %s", kind)
 		c.Refuse(kind)
 		return func() { c.Refuse("") }
 	case 4:
 		if resource != nil {
-			note(c.Rig, "%s is paused", resource.GetName())
+			c.Note("%s is paused", resource.GetName())
 			c.hurried().Patch(resource, "metadata: {annotations: {crossplane.io/paused: 'true'}}")
 			return func() { c.resume(resource) }
 		}
@@ -189,7 +189,7 @@ func (c *churn) resume(resource ct.Conditioned) {
 
 func (c *churn) step(i int) {
 	c.vendors.set(anyWeather(c.random))
-	name := oneOf(c.random, "a", "b", "c")
+	name := ct.OneOf(c.random, "a", "b", "c")
 	defer c.disturb(name)()
 	switch owner, turn := c.wishes[name].object, c.random.IntN(3) == 0; {
 	case turn && c.layout == destination && c.resources[owner] != nil:
@@ -212,7 +212,7 @@ func (c *churn) settle(when string) {
 
 func TestZonesEndAsTheirOwnersSay(t *testing.T) {
 	const brake = ", deletionBrake: {minimum: 2}"
-	for seed := range *seeds {
+	for _, seed := range ct.Seeds(40) {
 		ct.RunSources(t, fmt.Sprint(seed), func(r ct.Rig, objects *ct.Objects) {
 			r.SecondConfig(ct.Open + brake)
 			c := &churn{
@@ -220,13 +220,14 @@ func TestZonesEndAsTheirOwnersSay(t *testing.T) {
 				wishes: map[string]wish{}, resources: map[ownership.Ref]ct.Conditioned{}, moved: map[ownership.Ref]bool{},
 				groups: [2]ownership.Ref{{Kind: dnsv1.RecordGroupKind, Namespace: "team", Name: "g"}, {Kind: dnsv1.RecordGroupKind, Namespace: "other", Name: "g"}},
 			}
+			r.Lag(ct.AnyLag(c.random))
 			c.setMirror(c.layout == mirror)
 			for i := range 16 {
 				c.step(i)
 			}
 			c.settle("after the last step")
 			c.vendors.keep(nil)
-			c.vendors.set(oneOf(c.random, prompt, away, refusing, unanswered))
+			c.vendors.set(ct.OneOf(c.random, prompt, away, refusing, unanswered))
 			for _, name := range c.names() {
 				ref := c.wishes[name].object
 				delete(c.wishes, name)

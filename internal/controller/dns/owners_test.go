@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -63,12 +62,7 @@ func (o *resource) problem() string {
 	if !o.Exists(o.object) {
 		return ""
 	}
-	for _, t := range []xpv2.ConditionType{xpv2.TypeSynced, xpv2.TypeReady} {
-		if c := o.object.GetCondition(t); c.Status != corev1.ConditionTrue {
-			return string(c.Reason) + ": " + c.Message
-		}
-	}
-	return ""
+	return ct.Problem(o.object)
 }
 
 type ingress struct {

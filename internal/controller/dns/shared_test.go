@@ -23,18 +23,18 @@ type coOwners struct {
 }
 
 func (c *coOwners) step(i int) {
-	r, owner := c.Pausing(anyPause(c.random)), c.random.IntN(4)
-	isGroup, key := owner >= 2, fmt.Sprint(oneOf(c.random, "team", "other"), "/o", i)
+	r, owner := c.Pausing(ct.AnyPause(c.random)), c.random.IntN(4)
+	isGroup, key := owner >= 2, fmt.Sprint(ct.OneOf(c.random, "team", "other"), "/o", i)
 	c.values[owner] = sets.List(sets.New(fmt.Sprint("192.0.2.", 1+c.random.IntN(5)), fmt.Sprint("192.0.2.", 1+c.random.IntN(5))))
 	fields := "name: www.example.com., type: A, ownership: Values, adopt: IfIdentical, values: [" + strings.Join(c.values[owner], ", ") + "]"
 	if isGroup {
 		fields = "zone: example.com, records: [{" + fields + "}]"
 	}
-	if c.live[owner] != nil && oneOf(c.random, false, true) {
+	if c.live[owner] != nil && ct.OneOf(c.random, false, true) {
 		c.leave(r, owner)
 		return
 	}
-	note(r, "%d wants %s", owner, c.values[owner])
+	r.Note("%d wants %s", owner, c.values[owner])
 	switch {
 	case c.live[owner] != nil:
 		r.Patch(c.live[owner], "spec: {forProvider: {"+fields+"}}")
@@ -46,7 +46,7 @@ func (c *coOwners) step(i int) {
 }
 
 func (c *coOwners) leave(r ct.Rig, owner int) {
-	note(r, "%d is deleted", owner)
+	r.Note("%d is deleted", owner)
 	r.Delete(c.live[owner])
 	c.deleted = append(c.deleted, c.live[owner])
 	delete(c.live, owner)
@@ -71,7 +71,7 @@ func (c *coOwners) check(when string, byHand []string) {
 }
 
 func TestASharedSetEndsAsItsOwnersSay(t *testing.T) {
-	for seed := range *seeds {
+	for _, seed := range ct.Seeds(40) {
 		ct.RunDNS(t, fmt.Sprint(seed), func(r ct.Rig) {
 			var byHand []string
 			if seed%2 == 1 {
@@ -81,6 +81,7 @@ func TestASharedSetEndsAsItsOwnersSay(t *testing.T) {
 			r.Config(ct.Open + ", deletionBrake: {minimum: 2}")
 			vendors := newVendors(r)
 			c := &coOwners{Rig: r, random: rand.New(rand.NewPCG(seed, 2)), live: map[int]ct.Conditioned{}, values: map[int][]string{}}
+			r.Lag(ct.AnyLag(c.random))
 			for i := range 16 {
 				vendors.set(anyWeather(c.random))
 				c.step(i)
@@ -88,7 +89,7 @@ func TestASharedSetEndsAsItsOwnersSay(t *testing.T) {
 			vendors.calm()
 			c.check("after the last step", byHand)
 			for _, owner := range slices.Sorted(maps.Keys(c.live)) {
-				c.leave(r.Pausing(anyPause(c.random)), owner)
+				c.leave(r.Pausing(ct.AnyPause(c.random)), owner)
 			}
 			vendors.calm()
 			c.check("without owners", byHand)

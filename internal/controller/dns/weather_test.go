@@ -1,7 +1,6 @@
 package dns_test
 
 import (
-	"flag"
 	"iter"
 	"math/rand/v2"
 	"net/http"
@@ -15,17 +14,9 @@ import (
 	"github.com/frontage-io/frontage/internal/fault"
 )
 
-var seeds = flag.Uint64("seeds", 40, "how many histories each random search tries")
-
-func anyPause(random *rand.Rand) time.Duration {
-	return oneOf(random, 100*time.Millisecond, time.Second, 2*time.Second, 4*time.Second, 15*time.Second)
-}
-
 func anyWeather(random *rand.Rand) weather {
-	return oneOf(random, prompt, prompt, prompt, slow, verySlow, away, refusing, unanswered, late)
+	return ct.OneOf(random, prompt, prompt, prompt, slow, verySlow, away, refusing, unanswered, late)
 }
-
-func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 // A weather is how the vendors treat a write.
 type weather string
@@ -89,7 +80,7 @@ func (vs *vendors) calm() {
 		r.List(&held)
 		for i := range held.Items {
 			if r.Exists(&held.Items[i]) {
-				note(r, "approved: %v", held.Items[i].Spec.Sets)
+				r.Note("approved: %v", held.Items[i].Spec.Sets)
 				r.Pausing(0).Patch(&held.Items[i], "spec: {approved: true}")
 			}
 		}
@@ -120,7 +111,7 @@ func (vs *vendors) write(v *ct.Vendor, changes []dns.Change) error {
 	w, wanted := vs.weather, vs.wanted[v]
 	vs.calls++
 	vs.mu.Unlock()
-	note(vs.rig, "  %s write (second: %t): %s", w, v == vs.rig.Second, changes)
+	vs.rig.Note("  %s write (second: %t): %s", w, v == vs.rig.Second, changes)
 	for _, c := range changes {
 		for _, old := range c.Old {
 			if c.New == nil && wanted[ct.Line(old)] {
@@ -147,10 +138,4 @@ func (vs *vendors) write(v *ct.Vendor, changes []dns.Change) error {
 	case prompt:
 	}
 	return nil
-}
-
-// note adds a line to the history that a failed test prints.
-func note(r ct.Rig, format string, args ...any) {
-	r.Helper()
-	r.Logf(time.Now().Format("04:05.0 ")+format, args...)
 }

@@ -164,7 +164,7 @@ func TestAFailedCreateLosesNothing(t *testing.T) {
 			r.equal("while the request is queued", busy, r.settle(m))
 			r.equal("whether IONOS lists it", true, m.id() != "")
 			contract.Release(ionoscloud.AllQueues)
-			r.step(m)
+			_ = r.step(m)
 			m.SetGeneration(m.GetGeneration() + 1) // An edit ends the pause after a failure.
 			r.equal("after "+m.message, ready, r.settle(m))
 		})

@@ -25,7 +25,9 @@ import (
 
 // awaitObjects waits for the first listing of the sources that may have a name. Before that, their objects would seem to be gone.
 func (a *asker) awaitObjects(ctx context.Context, name string) error {
-	listing := func(c lookup.Config) bool { return a.Sources.Planner.Catalog.Listing(c.Spec.Sources) && c.Allows(a.request(name, "")) }
+	listing := func(c lookup.Config) bool {
+		return a.Sources.Planner.Catalog.Listing(c.Spec.Sources) && c.Allows(a.request(name, ""))
+	}
 	listed := func(context.Context) (bool, error) { return !slices.ContainsFunc(a.configs, listing), nil }
 	if wait.PollUntilContextTimeout(ctx, lifecycle.CacheLag, patience/2, true, listed) != nil {
 		return fmt.Errorf("%w: ask again in a minute", endpoint.ErrListing)
