@@ -1,9 +1,11 @@
 package controllertest
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -103,10 +105,14 @@ func (c *Churn) Leaving(p *Part) bool { return c.Has(p) && meta.WasDeleted(p.Obj
 // Add creates a part, unless it is there.
 func (c *Churn) Add(p *Part) {
 	if !c.Has(p) {
-		c.Note("%s is created", p.Name)
-		p.Object = p.Empty.DeepCopyObject().(lifecycle.Managed)
-		c.hurried().Managed(p.Object, "team/"+p.Name, "forProvider: {"+p.Fields+"}")
+		c.create(p, "{"+p.Fields+"}")
 	}
+}
+
+func (c *Churn) create(p *Part, forProvider string) {
+	c.Note("%s is created", p.Name)
+	p.Object = p.Empty.DeepCopyObject().(lifecycle.Managed)
+	c.hurried().Managed(p.Object, "team/"+p.Name, "forProvider: "+forProvider)
 }
 
 // Edit changes the forProvider of a part that is there.
@@ -135,6 +141,24 @@ func (c *Churn) Step() {
 	default:
 		c.Edit(p, OneOf(c.Random, p.Edits...))
 	}
+}
+
+// Rebuild loses all resources, applies their specs again in any order, as from Git, and waits until they are Ready.
+func (c *Churn) Rebuild() {
+	c.Note("the cluster is rebuilt")
+	parts := slices.DeleteFunc(c.Shuffled(), func(p *Part) bool { return !c.Has(p) })
+	c.restartAfter(func() {
+		for _, p := range parts {
+			c.Pausing(0).Patch(p.Object, "metadata: {finalizers: null}")
+			c.Pausing(0).Delete(p.Object)
+		}
+	})
+	for _, p := range parts {
+		fields, err := json.Marshal(reflect.ValueOf(p.Object).Elem().FieldByName("ForProvider").Interface())
+		c.must(err)
+		c.create(p, string(fields))
+	}
+	c.Await("all to be Ready again", Unhealthy)
 }
 
 // Await waits until no part that is there is late, and ends the test if that takes half an hour.

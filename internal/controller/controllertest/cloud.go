@@ -79,9 +79,12 @@ func (n network) RoundTrip(req *http.Request) (*http.Response, error) {
 func (r CloudRig) Endpoint() string { return r.provider.endpoint() }
 
 // Restart kills the provider, and starts another. That waits for the calls under way, since it would not know of a late write.
-func (r CloudRig) Restart() {
+func (r CloudRig) Restart() { r.restartAfter(func() {}) }
+
+func (r CloudRig) restartAfter(downtime func()) {
 	r.Note("the provider restarts")
 	r.provider.kill()
+	downtime()
 	for r.Wait(0); r.calls.Load() > 0; {
 		r.Wait(latency)
 	}

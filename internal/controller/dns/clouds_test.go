@@ -31,6 +31,7 @@ type cloudSimulator interface {
 	http.Handler
 	Inject(simulator.Fault)
 	ClearFaults()
+	Requests() simulator.Counts
 }
 
 // A cloud is a DNS vendor that has a simulator.

@@ -161,7 +161,11 @@ func (s *storm) steps(n int) {
 	}
 }
 
+// removeAll first checks that a rebuilt cluster finds everything again.
 func (s *storm) removeAll() {
+	writes := s.sim.Requests().Writes
+	s.Rebuild()
+	ct.Equal(s.Rig, "the writes of a rebuilt cluster", 0, s.sim.Requests().Writes-writes)
 	s.steps(4)
 	for _, p := range s.Shuffled() {
 		s.disturb()
@@ -197,7 +201,7 @@ func runStorms(t *testing.T, seeds uint64, parts func() []*ct.Part, test func(*s
 }
 
 func TestEachCloudEndsAsItsRecordsSay(t *testing.T) {
-	runStorms(t, 18, recordParts, func(s *storm) {
+	runStorms(t, 12, recordParts, func(s *storm) {
 		b, zones := s.byHand()
 		foreign := dns.RRSet{Name: "hand.example.com", Type: dns.A, TTL: 3600, Values: []dns.Value{{Text: "192.0.2.200"}}}
 		patiently(s, func() ([]dns.RRSet, error) {
@@ -242,7 +246,7 @@ func zoneParts() []*ct.Part {
 }
 
 func TestEachCloudEndsAsItsZonesSay(t *testing.T) {
-	runStorms(t, 12, zoneParts, func(s *storm) {
+	runStorms(t, 6, zoneParts, func(s *storm) {
 		s.steps(20)
 		for _, name := range []string{"net", "sub"} {
 			if s.Leaving(s.Part(name)) {

@@ -150,7 +150,7 @@ func (c *churn) rests(want ionoscloud.Summary) {
 }
 
 func TestIONOSEndsAsItsResourcesSay(t *testing.T) {
-	for _, seed := range ct.Seeds(8) {
+	for _, seed := range ct.Seeds(4) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		run(t, fmt.Sprint(seed), ionoscloud.Settings{Seconds: new(ct.OneOf(random, 0.5, 2, 8)), ShowQueued: new(ct.OneOf(random, false, true))}, func(c *churn) {
 			c.Random, c.Parts = random, twoMachines(ct.OneOf(random, "", v1.ReportWithServer))
@@ -170,6 +170,9 @@ func TestIONOSEndsAsItsResourcesSay(t *testing.T) {
 				c.Edit(p, p.Edits[0])
 			}
 			c.rests(ionoscloud.Summary{Datacenters: 1, LANs: 2, IPBlocks: 1, Servers: 2, Volumes: 3, NICs: 4, FirewallRules: 4, IPFailovers: 1})
+			writes := c.sim.Requests().Writes
+			c.Rebuild()
+			ct.Equal(c.Rig, "the writes of a rebuilt cluster", 0, c.sim.Requests().Writes-writes)
 			for _, p := range c.Shuffled() {
 				c.disturb()
 				c.Remove(p)

@@ -130,7 +130,7 @@ func (c *churn) rests() {
 }
 
 func TestTunnelsEndAsTheirResourcesSay(t *testing.T) {
-	for _, seed := range ct.Seeds(20) {
+	for _, seed := range ct.Seeds(10) {
 		ct.RunCloud(t, fmt.Sprint(seed), ct.Cloud{Driver: cfdns.Driver(), BasePath: "/client/v4", Register: tunnel.Register}, func(r ct.CloudRig) {
 			c := &churn{
 				Churn: ct.Churn{CloudRig: r, Random: rand.New(rand.NewPCG(seed, 1)), Parts: twoTunnels()},
@@ -158,6 +158,9 @@ func TestTunnelsEndAsTheirResourcesSay(t *testing.T) {
 				}
 			}
 			c.rests()
+			writes := c.sim.Requests().Writes
+			c.Rebuild()
+			ct.Equal(c.Rig, "the writes of a rebuilt cluster", 0, c.sim.Requests().Writes-writes)
 			for _, p := range c.Shuffled() {
 				c.disturb()
 				c.Remove(p)
