@@ -39,6 +39,8 @@ type account struct {
 	knownImages sync.Map
 	// unanswered repeats each v1.UnansweredCreate by its resource's UID, since a status write may be refused.
 	unanswered *utilcache.Expiring
+	// lateNICs has the IDs of the datacenters in which a NIC's write that got no answer may still arrive.
+	lateNICs *utilcache.Expiring
 
 	mu       sync.Mutex
 	contents map[string]*cache.Value[*ionosapi.Contents]
@@ -80,7 +82,7 @@ func newAccount(api *ionosapi.Client, pace *rate.Limiter) *account {
 		api: api, slots: &writeSlots{pace: pace}, images: cache.Of(api.LabelledImages), catalog: cache.Of(api.Images),
 		datacenters: cache.New(doubleChecked(api.Datacenters, ionosapi.Paths)), blocks: cache.New(doubleChecked(api.IPBlocks, ionosapi.Paths)),
 		contents: map[string]*cache.Value[*ionosapi.Contents]{}, deletions: map[string]*cache.Value[[]string]{},
-		unanswered:   utilcache.NewExpiring(),
+		unanswered: utilcache.NewExpiring(), lateNICs: utilcache.NewExpiring(),
 		unknownUntil: time.Now().Add(-requestLag), // An earlier process may have lost a reply.
 	}
 	a.pending = cache.New(a.readPending)

@@ -3,6 +3,8 @@ package ionos_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
@@ -77,7 +79,7 @@ type churn struct {
 func run(t *testing.T, name string, settings ionoscloud.Settings, test func(*churn)) {
 	t.Helper()
 	ct.RunCloud(t, name, ct.Cloud{Driver: ionosdns.Driver(), BasePath: ionoscloud.BasePath, Register: ionos.Register}, func(r ct.CloudRig) {
-		sim := ionoscloud.New(ionoscloud.Options{Tokens: []string{"token"}, Settings: settings})
+		sim := ionoscloud.New(ionoscloud.Options{Tokens: []string{"token"}, Unmetered: []string{"hand"}, Settings: settings})
 		c := &churn{Churn: ct.Churn{CloudRig: r}, sim: sim, volumes: map[string]string{}}
 		r.Serve(c.sim)
 		r.Create(&configv1.ClusterProviderConfig{},
@@ -88,6 +90,7 @@ func run(t *testing.T, name string, settings ionoscloud.Settings, test func(*chu
 
 func (c *churn) inject(f simulator.Fault) {
 	c.Note("IONOS gets the fault %+v", f)
+	f.Token = "token"
 	ct.Equal(c.Rig, "the fault's error", nil, c.sim.Inject(ionoscloud.Fault{Fault: f}))
 }
 
@@ -117,6 +120,36 @@ func (c *churn) keepsData() {
 			}
 			c.volumes[string(v.UID)] = v.AtProvider.ID
 		}
+	}
+}
+
+// bootsWhole checks that each server's first boot has found its disk, network and firewall, and that none has followed.
+func (c *churn) bootsWhole() {
+	c.Await("the build", ct.Unhealthy)
+	for _, name := range []string{"vm0", "vm1"} {
+		server, err := c.sim.Contract("").Inspect(c.Part(name).Object.(*v1.Server).AtProvider.ID)
+		if err != nil || len(server.Boots) != 1 || len(server.Boots[0].NICs) != 2 || server.Boots[0].FirewallRules == 0 {
+			c.Errorf("%s has had the boots %+v, and the error is %v", name, server.Boots, err)
+		}
+	}
+}
+
+// deleteByHand now and then deletes a thing that holds no data. IONOS may refuse that.
+func (c *churn) deleteByHand() {
+	var path string
+	switch o := ct.OneOf(c.Random, c.Parts...).Object.(type) {
+	case *v1.Server:
+		path = o.AtProvider.DatacenterID + "/servers/" + o.AtProvider.ID
+	case *v1.NIC:
+		path = o.AtProvider.DatacenterID + "/servers/" + o.AtProvider.ServerID + "/nics/" + o.AtProvider.ID
+	case *v1.LAN:
+		path = o.AtProvider.DatacenterID + "/lans/" + o.AtProvider.ID
+	}
+	if c.Random.IntN(4) == 0 && path != "" && !strings.HasSuffix(path, "/") {
+		c.Note("%s is deleted by hand", path)
+		req := httptest.NewRequestWithContext(c.Context(), http.MethodDelete, ionoscloud.BasePath+"/datacenters/"+path, nil)
+		req.Header.Set("Authorization", "Bearer hand")
+		c.sim.ServeHTTP(httptest.NewRecorder(), req)
 	}
 }
 
@@ -159,9 +192,12 @@ func TestIONOSEndsAsItsResourcesSay(t *testing.T) {
 				c.disturb()
 				c.Add(p)
 			}
-			c.Wait(ct.OneOf(random, 0, ct.Poll, 5*ct.Poll))
+			if random.IntN(2) == 0 {
+				c.bootsWhole()
+			}
 			for range 20 {
 				c.disturb()
+				c.deleteByHand()
 				c.Step()
 			}
 			c.finishDeletions()
@@ -218,5 +254,18 @@ func TestADeletionRightAfterARestartLeavesNothing(t *testing.T) {
 		c.Delete(nic)
 		ct.Equal(c.Rig, "the NIC", "Gone", c.State(nic))
 		ct.Equal(c.Rig, "NICs after", 0, c.sim.Contract("").Summary().NICs)
+	})
+}
+
+func TestALateNICMakesNoLAN(t *testing.T) {
+	run(t, "Deleted", ionoscloud.Settings{Seconds: new(0.5)}, func(c *churn) {
+		lan, nic := &v1.LAN{}, &v1.NIC{}
+		c.Managed(&v1.Datacenter{}, "team/dc", "forProvider: {location: de/fra}")
+		c.Managed(&v1.Server{}, "team/vm", "forProvider: {"+inDC+"cores: 1, ramMB: 1024}")
+		c.Managed(lan, "team/lan", "forProvider: {"+inDC+"}")
+		c.inject(simulator.Fault{Kind: simulator.Late, On: simulator.Writes, Seconds: 30, Count: 1})
+		c.Managed(nic, "team/nic", "forProvider: {serverRef: {name: vm}, lanRef: {name: lan}}")
+		c.Delete(nic, lan)
+		c.rests(ionoscloud.Summary{Datacenters: 1, Servers: 1})
 	})
 }

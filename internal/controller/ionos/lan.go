@@ -49,10 +49,7 @@ func (pl lanPlanner) plan(ctx context.Context, r *v1.LAN) (plan, error) {
 		at.IPv6CIDRBlock, at.CrossConnectID = ptr.Deref(have.IPv6, ""), ptr.Deref(have.CrossConnect, "")
 	}
 	if pl.deleting {
-		if slices.ContainsFunc(dc.NICs, func(n *ionosapi.NIC) bool { return n.Properties.LAN == lanNumber(live) }) {
-			return plan{hold: fault.InUse.Errorf("the LAN still has NICs: it is deleted once they are gone")}, nil
-		}
-		return pl.remove(live.Delete()), nil
+		return pl.deleteLAN(dc, live), nil
 	}
 
 	ipv6, err := wantedIPv6(p.IPv6CIDRBlock, r.AtProvider.IPv6CIDRBlock)
@@ -77,6 +74,16 @@ func (pl lanPlanner) plan(ctx context.Context, r *v1.LAN) (plan, error) {
 		return pl.create(dc.CreateLAN(patch)), nil
 	}
 	return update(pl.locator, patch, live.Patch), nil
+}
+
+func (pl lanPlanner) deleteLAN(dc *ionosapi.Contents, live *ionosapi.LAN) plan {
+	if slices.ContainsFunc(dc.NICs, func(n *ionosapi.NIC) bool { return n.Properties.LAN == lanNumber(live) }) {
+		return plan{hold: fault.InUse.Errorf("the LAN still has NICs: it is deleted once they are gone")}
+	}
+	if _, late := pl.lateNICs.Get(dc.ID); late {
+		return plan{hold: fault.Waiting.Errorf("IONOS did not answer the request for a NIC, which could make the LAN again: the deletion waits for a minute")}
+	}
+	return pl.remove(live.Delete())
 }
 
 // wantedIPv6 returns nil if the live range is as the spec asks.

@@ -12,6 +12,7 @@ import (
 	v1 "github.com/frontage-io/frontage/apis/ionos/v1alpha1"
 	"github.com/frontage-io/frontage/internal/clients/cache"
 	"github.com/frontage-io/frontage/internal/clients/ionosapi"
+	"github.com/frontage-io/frontage/internal/clients/transport"
 	"github.com/frontage-io/frontage/internal/fault"
 	"github.com/frontage-io/frontage/internal/ownership"
 )
@@ -91,6 +92,9 @@ func (pc *planContext) refused(p plan, err error) error {
 	switch class := fault.ClassOf(err); {
 	case class == fault.Unavailable:
 		pc.lostReply()
+		if pc.kind == v1.NICKind && !pc.deleting && transport.MayArriveLate(err) {
+			pc.lateNICs.Set(pc.at.DatacenterID, nil, awaitCreate)
+		}
 	case class == fault.Stale:
 		pc.expire(pc.at.DatacenterID)
 		if pc.deleting {
