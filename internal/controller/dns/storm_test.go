@@ -207,6 +207,7 @@ func TestEachCloudEndsAsItsRecordsSay(t *testing.T) {
 		patiently(s, func() ([]dns.RRSet, error) {
 			return b.Apply(s.Context(), zones[0], []dns.Change{{Name: foreign.Name, New: &foreign}})
 		})
+		s.Wait(ct.Moment) // No listing lags so far.
 		s.steps(36)
 		s.Await("the deletions", s.Leaving)
 		for _, p := range s.Shuffled() {
