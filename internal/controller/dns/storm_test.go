@@ -70,7 +70,7 @@ func patiently[T any](s *storm, call func() (T, error)) T {
 	return result
 }
 
-// byHand returns a client of its own, and the zones by their names.
+// byHand returns a client of its own, and the zones in the order of their names.
 func (s *storm) byHand() (backend.Backend, []backend.Zone) {
 	settings := s.driver.Settings(s.config.Spec.Vendors)
 	b := patiently(s, func() (backend.Backend, error) {

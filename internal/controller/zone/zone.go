@@ -104,9 +104,9 @@ func find(ctx context.Context, conn *providerconfig.Connection, z *dnsv1.Zone) (
 }
 
 func (e *external) Observe(ctx context.Context, conn *providerconfig.Connection, z *dnsv1.Zone) (lifecycle.Observation, error) {
-	name, _ := nameOf(z) // An invalid one is reported below.
+	name, _ := nameOf(z) // An invalid one is reported below, and so is a refusal.
 	late, err := conn.DNS.AwaitLateZone(ctx, name)
-	if err != nil {
+	if fault.Failed(err) {
 		return lifecycle.Observation{}, err
 	}
 	o, err := e.observe(ctx, conn, z)
