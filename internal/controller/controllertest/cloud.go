@@ -15,8 +15,8 @@ import (
 	"github.com/frontage-io/frontage/internal/controller/lifecycle"
 )
 
-// latency is how long each call to a cloud takes.
-const latency = 50 * time.Millisecond
+// latency is how long each call to a cloud takes, and startUp how long a provider takes to get its lease.
+const latency, startUp = 50 * time.Millisecond, 3 * time.Second
 
 // A Cloud is a vendor with an HTTP API, and the controllers that call it.
 type Cloud struct {
@@ -88,6 +88,7 @@ func (r CloudRig) restartAfter(downtime func()) {
 	for r.Wait(0); r.calls.Load() > 0; {
 		r.Wait(latency)
 	}
+	r.Wait(startUp)
 	r.provider.start(r.T, r.cluster)
 	r.Wait(0)
 }
