@@ -80,6 +80,8 @@ type Churn struct {
 	CloudRig
 	Random *rand.Rand
 	Parts  []*Part
+	// CloudWrites counts the writes that the simulator has had.
+	CloudWrites func() int
 }
 
 func (c *Churn) hurried() Rig { return c.Pausing(AnyPause(c.Random)) }
@@ -143,8 +145,31 @@ func (c *Churn) Step() {
 	}
 }
 
-// Rebuild loses all resources, applies their specs again in any order, as from Git, and waits until they are Ready.
+// RemoveAll deletes the parts in any order, each after a call of disturb, and waits until they are gone.
+func (c *Churn) RemoveAll(disturb func()) {
+	c.Helper()
+	for _, p := range c.Shuffled() {
+		disturb()
+		c.Remove(p)
+	}
+	c.Await("all to be gone", c.Leaving)
+}
+
+// WritesNothing checks that the cloud gets no write while a function runs.
+func (c *Churn) WritesNothing(what string, run func()) {
+	c.Helper()
+	before := c.CloudWrites()
+	run()
+	Equal(c.Rig, what, 0, c.CloudWrites()-before)
+}
+
+// Rebuild loses all resources, and applies their specs again in any order, as from Git. They must become Ready without a write.
 func (c *Churn) Rebuild() {
+	c.Helper()
+	c.WritesNothing("the writes of a rebuilt cluster", c.rebuild)
+}
+
+func (c *Churn) rebuild() {
 	c.Note("the cluster is rebuilt")
 	parts := slices.DeleteFunc(c.Shuffled(), func(p *Part) bool { return !c.Has(p) })
 	c.restartAfter(func() {

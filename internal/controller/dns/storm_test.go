@@ -163,15 +163,9 @@ func (s *storm) steps(n int) {
 
 // removeAll first checks that a rebuilt cluster finds everything again.
 func (s *storm) removeAll() {
-	writes := s.sim.Requests().Writes
 	s.Rebuild()
-	ct.Equal(s.Rig, "the writes of a rebuilt cluster", 0, s.sim.Requests().Writes-writes)
 	s.steps(4)
-	for _, p := range s.Shuffled() {
-		s.disturb()
-		s.Remove(p)
-	}
-	s.Await("all to be gone", s.Leaving)
+	s.RemoveAll(s.disturb)
 }
 
 func runStorm(t *testing.T, name string, c cloud, test func(*storm)) {
@@ -183,6 +177,7 @@ func runStorm(t *testing.T, name string, c cloud, test func(*storm)) {
 	ct.RunCloud(t, c.driver.Name+"-"+name, ct.Cloud{Driver: c.driver, BasePath: c.basePath, Register: register}, func(r ct.CloudRig) {
 		s := &storm{Churn: ct.Churn{CloudRig: r}, cloud: c, sim: c.start(), config: &configv1.ClusterProviderConfig{}}
 		r.Serve(s.sim)
+		s.CloudWrites = func() int { return s.sim.Requests().Writes }
 		r.Create(s.config, "metadata: {name: default}, spec: {ownerID: us, %s, %s, deletionBrake: {enabled: false}}", c.block, ct.Open)
 		test(s)
 	})

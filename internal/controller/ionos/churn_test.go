@@ -82,6 +82,7 @@ func run(t *testing.T, name string, settings ionoscloud.Settings, test func(*chu
 		sim := ionoscloud.New(ionoscloud.Options{Tokens: []string{"token"}, Unmetered: []string{"hand"}, Settings: settings})
 		c := &churn{Churn: ct.Churn{CloudRig: r}, sim: sim, volumes: map[string]string{}}
 		r.Serve(c.sim)
+		c.CloudWrites = func() int { return c.sim.Requests().Writes }
 		r.Create(&configv1.ClusterProviderConfig{},
 			"metadata: {name: default}, spec: {ownerID: us, ionos: {tokenSecretRef: {namespace: team, name: vendor, key: token}}, %s}", ct.Open)
 		test(c)
@@ -177,9 +178,7 @@ func (c *churn) rests(want ionoscloud.Summary) {
 	c.Await("all to be Ready", ct.Unhealthy)
 	c.Wait(2 * ct.Poll)
 	ct.Equal(c.Rig, "what IONOS has", want, c.sim.Contract("").Summary())
-	writes := c.sim.Requests().Writes
-	c.Wait(2 * ct.Poll)
-	ct.Equal(c.Rig, "later writes", 0, c.sim.Requests().Writes-writes)
+	c.WritesNothing("later writes", func() { c.Wait(2 * ct.Poll) })
 }
 
 func TestIONOSEndsAsItsResourcesSay(t *testing.T) {
@@ -206,14 +205,8 @@ func TestIONOSEndsAsItsResourcesSay(t *testing.T) {
 				c.Edit(p, p.Edits[0])
 			}
 			c.rests(ionoscloud.Summary{Datacenters: 1, LANs: 2, IPBlocks: 1, Servers: 2, Volumes: 3, NICs: 4, FirewallRules: 4, IPFailovers: 1})
-			writes := c.sim.Requests().Writes
 			c.Rebuild()
-			ct.Equal(c.Rig, "the writes of a rebuilt cluster", 0, c.sim.Requests().Writes-writes)
-			for _, p := range c.Shuffled() {
-				c.disturb()
-				c.Remove(p)
-			}
-			c.Await("all to be gone", c.Leaving)
+			c.RemoveAll(c.disturb)
 			c.rests(ionoscloud.Summary{})
 		})
 	}

@@ -124,9 +124,7 @@ func (c *churn) rests() {
 	c.Await("all to be Ready", ct.Unhealthy)
 	c.Wait(2 * ct.Poll)
 	ct.Equal(c.Rig, "what Cloudflare has", c.wanted(), c.atCloudflare())
-	writes := c.sim.Requests().Writes
-	c.Wait(2 * ct.Poll)
-	ct.Equal(c.Rig, "later writes", 0, c.sim.Requests().Writes-writes)
+	c.WritesNothing("later writes", func() { c.Wait(2 * ct.Poll) })
 }
 
 func TestTunnelsEndAsTheirResourcesSay(t *testing.T) {
@@ -138,6 +136,7 @@ func TestTunnelsEndAsTheirResourcesSay(t *testing.T) {
 			}
 			c.sim.AddToken(cloudflare.Token{Value: "hand"})
 			r.Serve(c.sim)
+			c.CloudWrites = func() int { return c.sim.Requests().Writes }
 			r.Create(&configv1.ClusterProviderConfig{}, "metadata: {name: default}, spec: {ownerID: us, %s, "+
 				"cloudflare: {accountID: 0123abcd, apiTokenSecretRef: {namespace: team, name: vendor, key: token}}}", ct.Open)
 			r.Lag(ct.AnyLag(c.Random))
@@ -158,14 +157,8 @@ func TestTunnelsEndAsTheirResourcesSay(t *testing.T) {
 				}
 			}
 			c.rests()
-			writes := c.sim.Requests().Writes
 			c.Rebuild()
-			ct.Equal(c.Rig, "the writes of a rebuilt cluster", 0, c.sim.Requests().Writes-writes)
-			for _, p := range c.Shuffled() {
-				c.disturb()
-				c.Remove(p)
-			}
-			c.Await("all to be gone", c.Leaving)
+			c.RemoveAll(c.disturb)
 			c.rests()
 		})
 	}
